@@ -1,0 +1,68 @@
+/** Regular expressions are RE2, as in Kubernetes: the time they take is linear in the text. */
+import { createRequire } from 'node:module';
+import type * as Re2 from 're2js';
+import { charge } from '../cost.js';
+import { fail } from '../errors.js';
+import { overload, type Library } from '../overloads.js';
+import type { Int, Value } from '../values.js';
+
+/** Patterns can come from the objects being judged, so the cache has a bound. */
+const CACHE_SIZE = 512;
+const cache = new Map<string, Re2.RE2JS>();
+
+let engine: typeof Re2 | undefined;
+
+export function compileRegex(pattern: string, errorPrefix = ''): Re2.RE2JS {
+  const known = cache.get(pattern);
+  if (known) return known;
+  charge(pattern.length);
+  // Loaded on first use, to keep it out of the start-up of commands that match nothing.
+  engine ??= createRequire(import.meta.url)('re2js') as typeof Re2;
+  let compiled: Re2.RE2JS;
+  try {
+    compiled = engine.RE2JS.compile(pattern);
+  } catch (error) {
+    if (!(error instanceof engine.RE2JSException)) throw error;
+    return fail(errorPrefix + error.message);
+  }
+  charge(compiled.programSize());
+  if (cache.size >= CACHE_SIZE) cache.delete(cache.keys().next().value ?? '');
+  cache.set(pattern, compiled);
+  return compiled;
+}
+
+function prepare(text: string, pattern: string, errorPrefix?: string): Re2.RE2JS {
+  charge(Math.ceil((text.length + 1) / 10) * Math.ceil(pattern.length / 4));
+  return compileRegex(pattern, errorPrefix);
+}
+
+export const matches = (text: string, pattern: string): boolean => prepare(text, pattern).test(text);
+
+function findAll(text: string, pattern: string, limit: Int = -1): string[] {
+  const matcher = prepare(text, pattern, 'Illegal regex: ').matcher(text);
+  const found: string[] = [];
+  let previousEnd = -1;
+  while ((limit < 0 || found.length < limit) && matcher.find()) {
+    charge(0.1);
+    // Go passes over an empty match that touches the match before it.
+    if (matcher.end() > previousEnd) found.push(matcher.group() ?? '');
+    previousEnd = matcher.end();
+  }
+  return found;
+}
+
+function checkPattern(_text: Value | undefined, pattern: Value | undefined): void {
+  if (typeof pattern === 'string') compileRegex(pattern);
+}
+
+export const regex: Library = [
+  overload('matches(string, string): bool', matches, checkPattern),
+  overload('(string).matches(string): bool', matches, checkPattern),
+  overload(
+    '(string).find(string): string',
+    (text: string, pattern: string) => findAll(text, pattern, 1)[0] ?? '',
+    checkPattern,
+  ),
+  overload('(string).findAll(string): list<string>', findAll, checkPattern),
+  overload('(string).findAll(string, int): list<string>', findAll, checkPattern),
+];

@@ -1,0 +1,130 @@
+import type { MacroName } from './ast.js';
+import { charge } from './cost.js';
+import { absorb, fail, noSuchOverload, type EvaluationError } from './errors.js';
+import { sortByKeys } from './library/extended-lists.js';
+import { entriesOf, find, isMap, keysOf, mapOf, type Entry } from './maps.js';
+import { Optional } from './optional.js';
+import { asBool } from './plan-call.js';
+import type { Step } from './planner.js';
+import { mention } from './text.js';
+import { isList, typeNameOf, type Value } from './values.js';
+
+/** Holds a macro's variable. No expression can call itself, so one cell for each variable is enough. */
+export interface Cell {
+  value: Value;
+}
+
+export interface Loop<Input> {
+  readonly range: Step<Input>;
+  readonly cells: readonly Cell[];
+  readonly filter: Step<Input> | undefined;
+  readonly body: Step<Input>;
+}
+
+/** What cel-go spends on each turn of a loop, beside the body. */
+const ITERATION_COST = 3;
+
+const GO_TYPES: Readonly<Record<string, string>> = {
+  null_type: 'types.Null',
+  string: 'types.String',
+  int: 'types.Int',
+  double: 'types.Double',
+  bool: 'types.Bool',
+  optional_type: '*types.Optional',
+};
+
+export function planMacro<Input>(name: MacroName, loop: Loop<Input>): Step<Input> {
+  const { body } = loop;
+  switch (name) {
+    case 'all':
+      return quantifier(loop, false);
+    case 'exists':
+      return quantifier(loop, true);
+    case 'existsOne':
+      return (input) => collect(loop, input, () => asBool(body(input))).filter(Boolean).length === 1;
+    case 'filter':
+      return (input) => collect({ ...loop, filter: body }, input, (item) => item);
+    case 'map':
+      return (input) => collect(loop, input, () => body(input));
+    case 'sortBy':
+      return (input) => sortByKeys(collect(loop, input, (item): Entry => [body(input), item]));
+    case 'transformMap':
+      return (input) => mapOf(collect(loop, input, (key): Entry => [key, body(input)]));
+    case 'transformMapEntry':
+      return (input) => {
+        const maps = collect(loop, input, () => body(input));
+        const entries = maps.flatMap((map) => (isMap(map) ? entriesOf(map) : noSuchOverload()));
+        return mapOf(entries, (key) => fail(`insert failed: key ${mention(key)} already exists`));
+      };
+    case 'optMap':
+      return ifPresent(loop, (input) => Optional.of(body(input)));
+    case 'optFlatMap':
+      return ifPresent(loop, body);
+  }
+}
+
+/** Binds the variables for each item in turn, until `visit`, given the first variable, returns true. */
+function iterate<Input>(
+  { range, cells }: Loop<Input>,
+  input: Input,
+  visit: (first: Value) => boolean,
+): boolean {
+  const container = range(input);
+  const [first = { value: null }, second] = cells;
+  if (isList(container)) {
+    return container.some((item, index) => {
+      charge(ITERATION_COST);
+      first.value = second ? index : item;
+      if (second) second.value = item;
+      return visit(first.value);
+    });
+  }
+  const type = typeNameOf(container);
+  if (!isMap(container)) return fail(`got '${GO_TYPES[type] ?? type}', expected iterable type`);
+  return keysOf(container).some((key) => {
+    charge(ITERATION_COST);
+    first.value = key;
+    if (second) second.value = find(container, key) ?? null;
+    return visit(key);
+  });
+}
+
+function collect<Input, Item>(loop: Loop<Input>, input: Input, produce: (first: Value) => Item): Item[] {
+  const items: Item[] = [];
+  iterate(loop, input, (first) => {
+    if (!loop.filter || asBool(loop.filter(input))) items.push(produce(first));
+    return false;
+  });
+  return items;
+}
+
+/** Like a chain of `&&` or `||`: one `decisive` item settles the result, even if another failed. */
+function quantifier<Input>(loop: Loop<Input>, decisive: boolean): Step<Input> {
+  return (input) => {
+    let failure: EvaluationError | undefined;
+    const isDecided = iterate(loop, input, () => {
+      try {
+        return asBool(loop.body(input)) === decisive;
+      } catch (error) {
+        const absorbed = absorb(error);
+        failure ??= absorbed;
+        return false;
+      }
+    });
+    if (!isDecided && failure) throw failure;
+    return isDecided === decisive;
+  };
+}
+
+function ifPresent<Input>(
+  { range, cells: [cell = { value: null }] }: Loop<Input>,
+  then: Step<Input>,
+): Step<Input> {
+  return (input) => {
+    const optional = range(input);
+    if (!(optional instanceof Optional)) return noSuchOverload(`hasValue(${typeNameOf(optional)})`);
+    if (optional.value === undefined) return optional;
+    cell.value = optional.value;
+    return then(input);
+  };
+}

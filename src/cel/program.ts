@@ -1,0 +1,34 @@
+import { check, type Checked } from './checker.js';
+import type { Environment } from './environment.js';
+import { CompileError } from './errors.js';
+import { parse } from './parser.js';
+import { plan, type Step } from './planner.js';
+import { formatType, type Type } from './types.js';
+import { Unifier } from './unifier.js';
+
+/** A compiled expression. Run it through `metered`, or nothing limits its cost. */
+export interface Program<Input> extends Pick<Checked, 'type' | 'reads'> {
+  readonly source: string;
+  /** @throws EvaluationError */
+  readonly run: Step<Input>;
+}
+
+/**
+ * Parses, checks and plans an expression whose result must be able to be one of `expected`.
+ * @throws CompileError
+ */
+export function compile<Input>(
+  source: string,
+  environment: Environment<Input>,
+  ...expected: Type[]
+): Program<Input> {
+  const tree = parse(source);
+  const { type, reads, overloads } = check(tree, environment);
+  if (expected.length > 0 && !expected.some((wanted) => new Unifier().agree([type], [wanted]))) {
+    throw new CompileError(
+      `the result must be ${expected.map(formatType).join(' or ')}, not ${formatType(type)}`,
+      0,
+    );
+  }
+  return { source, type, reads, run: plan(tree, environment, overloads) };
+}
