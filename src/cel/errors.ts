@@ -22,6 +22,11 @@ export class EvaluationError extends Error {
     Error.stackTraceLimit = limit;
     this.mayQuoteData = mayQuoteData;
   }
+
+  /** The same error, with where it happened put first. */
+  within(context: string): EvaluationError {
+    return new EvaluationError(`${context}: ${this.message}`, this);
+  }
 }
 
 /** Messages follow cel-go's, because the API server shows them to users. */

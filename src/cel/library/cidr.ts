@@ -6,7 +6,7 @@ import { parseAddress, type IpAddress } from './ip-address.js';
 import { parseIp } from './ip.js';
 import { parsedFromText } from './parsed.js';
 
-class Cidr extends Boxed {
+export class Cidr extends Boxed {
   readonly typeName = 'net.CIDR';
 
   constructor(
@@ -42,7 +42,7 @@ function parsePrefix(text: string): Cidr {
 /** The API server says this twice for a syntax error. */
 const CONTEXT = 'network address parse error during conversion from string';
 
-function parseCidr(text: string): Cidr {
+export function parseCidr(text: string): Cidr {
   return explained(CONTEXT, () => {
     const cidr = explained(`${CONTEXT}: netip.ParsePrefix(${quote(text)})`, () => parsePrefix(text));
     return cidr.address.isMappedIPv4 ? fail(`IPv4-mapped IPv6 address ${quote(text)} is not allowed`) : cidr;
