@@ -1,0 +1,95 @@
+/** Which requests a policy or a binding matches, with the API server's meaning. */
+import { attempt, EvaluationError } from '../cel/errors.js';
+import type { JsonObject } from '../json/value.js';
+import { nameOf } from '../kinds/resources.js';
+import type { Expression } from '../policy/language/expression.js';
+import type { Scope } from '../policy/language/scope.js';
+import type { AdmissionRequest, GroupVersionResource } from '../policy/model.js';
+import { selects, selectsEverything } from '../policy/selectors.js';
+import type { MatchResources, ResourceRule } from '../policy/specs.js';
+import { namespaceNameOf, storedNamespace, type Context } from './context.js';
+
+const includes = (items: readonly string[], wanted: string) => items.includes(wanted) || items.includes('*');
+
+function ruleMatches(rule: ResourceRule, request: AdmissionRequest, target: GroupVersionResource): boolean {
+  const { scope = '*', resourceNames = [] } = rule;
+  const { subResource = '', name = '' } = request;
+  return (
+    includes(rule.operations, request.operation) &&
+    includes(rule.apiGroups, target.group) &&
+    includes(rule.apiVersions, target.version) &&
+    rule.resources.some((entry) => {
+      const [resource, sub = ''] = entry.split('/');
+      return (resource === '*' || resource === target.resource) && (sub === '*' || sub === subResource);
+    }) &&
+    (scope === '*' || (scope === 'Cluster') === (namespaceNameOf(request) === '')) &&
+    (resourceNames.length === 0 || resourceNames.includes(name))
+  );
+}
+
+/**
+ * The API server converts a write to the version that a webhook is registered for, and may call
+ * once for each. A policy takes the call in the client's version if it names that, else a converted one.
+ */
+function namesResource(
+  { resourceRules = [], matchPolicy }: MatchResources,
+  request: AdmissionRequest,
+): boolean {
+  if (resourceRules.length === 0) return true;
+  const { resource, requestResource = resource } = request;
+  const names = (target: GroupVersionResource) =>
+    resourceRules.some((rule) => ruleMatches(rule, request, target));
+  if (requestResource.version === resource.version && requestResource.group === resource.group)
+    return names(resource);
+  return matchPolicy !== 'Exact' && names(resource) && !names(requestResource);
+}
+
+/** Whether the rules name this resource, in the request's version or in any other. */
+export function namesAnyVersion(rules: readonly ResourceRule[], request: AdmissionRequest): boolean {
+  return rules.some((rule) => ruleMatches({ ...rule, apiVersions: ['*'] }, request, request.resource));
+}
+
+function excludes(
+  { excludeResourceRules: rules = [], matchPolicy }: MatchResources,
+  request: AdmissionRequest,
+): boolean {
+  if (matchPolicy !== 'Exact') return namesAnyVersion(rules, request);
+  return rules.some((rule) => ruleMatches(rule, request, request.requestResource ?? request.resource));
+}
+
+/** A Namespace is judged by its own labels; any other cluster-scoped object by none. */
+function selectedNamespace(request: AdmissionRequest, context: Context): JsonObject | null | Error {
+  const { group, resource } = request.resource;
+  const subject = request.object ?? request.oldObject;
+  return subject && resource === 'namespaces' && group === ''
+    ? storedNamespace(nameOf(subject), subject)
+    : context.namespace;
+}
+
+/** An Error where the answer depends on a Namespace that could not be read. */
+export function matches(match: MatchResources, request: AdmissionRequest, context: Context): boolean | Error {
+  if (!namesResource(match, request) || excludes(match, request)) return false;
+  const { objectSelector = {}, namespaceSelector = {} } = match;
+  const isSelected = (object: JsonObject | null) => object !== null && selects(objectSelector, object);
+  if (!selectsEverything(objectSelector) && !isSelected(request.object) && !isSelected(request.oldObject))
+    return false;
+  if (selectsEverything(namespaceSelector)) return true;
+  const namespace = selectedNamespace(request, context);
+  return namespace instanceof Error ? namespace : namespace === null || selects(namespaceSelector, namespace);
+}
+
+export interface FailedCondition {
+  readonly condition: Expression;
+  readonly error: EvaluationError;
+}
+
+/** One false condition skips the policy even if others fail; otherwise the failures are returned. */
+export function conditionsHold(conditions: readonly Expression[], scope: Scope): boolean | FailedCondition[] {
+  const failures: FailedCondition[] = [];
+  for (const condition of conditions) {
+    const result = attempt(() => scope.evaluate(condition));
+    if (result === false) return false;
+    if (result instanceof EvaluationError) failures.push({ condition, error: result });
+  }
+  return failures.length === 0 || failures;
+}

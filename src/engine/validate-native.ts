@@ -1,0 +1,118 @@
+/** ValidatingAdmissionPolicy, with the API server's meaning and wording. */
+import { trimSpace } from '../cel/text.js';
+import { typeNameOf } from '../cel/values.js';
+import { Scope } from '../policy/language/scope.js';
+import type { AdmissionRequest, Binding, NativeValidation, ValidatingPolicy } from '../policy/model.js';
+import type { Action } from '../policy/specs.js';
+import type { Context } from './context.js';
+import { outcomeOf, type Finding } from './decision.js';
+import { evaluate, invocationsOf, meetsConditions, type Invocation } from './invocations.js';
+
+const MAX_MESSAGE_BYTES = 5 * 1024;
+const MAX_ANNOTATION_LENGTH = 10 * 1024;
+
+/** The distinct values of each audit annotation, under `<policy>/<key>`. */
+export type AuditAnnotations = Map<string, Set<string>>;
+
+export const nativeRuleName = (index: number): string => `validations[${index}]`;
+
+export function validateWithNative(
+  policy: ValidatingPolicy,
+  request: AdmissionRequest,
+  context: Context,
+  annotations: AuditAnnotations,
+): Finding[] {
+  return invocationsOf(policy, request, context).flatMap((invocation) => {
+    const { binding } = invocation;
+    if ('problem' in invocation)
+      return [failure(policy, binding, { rule: 'binding', message: invocation.problem, actions: ['Deny'] })];
+    const met = meetsConditions(policy, request, invocation);
+    if (met instanceof Error) return [failure(policy, binding, { rule: 'match', message: met.message })];
+    if (!met) return [];
+    return [
+      ...runValidations(policy, request, invocation),
+      ...annotate(policy, request, invocation, annotations),
+    ];
+  });
+}
+
+interface Failure {
+  readonly rule: string;
+  readonly message: string;
+  readonly actions?: readonly Action[];
+}
+
+function failure(
+  { name, kind, failurePolicy }: ValidatingPolicy,
+  binding: Binding | undefined,
+  details: Failure,
+): Finding {
+  const actions = failurePolicy === 'Ignore' ? [] : (details.actions ?? binding?.actions ?? []);
+  return {
+    ...details,
+    policy: name,
+    outcome: 'error',
+    actions,
+    native: { kind, binding: binding?.name, reason: 'Invalid' },
+  };
+}
+
+function runValidations(
+  policy: ValidatingPolicy,
+  request: AdmissionRequest,
+  invocation: Invocation,
+): Finding[] {
+  const { binding } = invocation;
+  const scope = new Scope({ ...invocation, request });
+  const findings = policy.validations.map((validation, index): Finding => {
+    const [rule, result] = [nativeRuleName(index), evaluate(validation.expression, scope)];
+    if (result === true) return { policy: policy.name, rule, outcome: 'pass', actions: [] };
+    if (result instanceof Error) return failure(policy, binding, { rule, message: result.message });
+    const native = { kind: policy.kind, binding: binding.name, reason: validation.reason };
+    const { actions } = binding;
+    return {
+      policy: policy.name,
+      rule,
+      outcome: outcomeOf(actions),
+      actions,
+      message: messageOf(validation, scope),
+      native,
+    };
+  });
+  // Running out of budget is one error for the whole policy, in place of all that was found.
+  return scope.isSpent() ? findings.filter(({ outcome }) => outcome !== 'pass').slice(-1) : findings;
+}
+
+function messageOf({ message, messageExpression }: NativeValidation, scope: Scope): string {
+  const computed = messageExpression && evaluate(messageExpression, scope);
+  const text = typeof computed === 'string' ? trimSpace(computed) : '';
+  return text === '' || text.includes('\n') || Buffer.byteLength(text) > MAX_MESSAGE_BYTES
+    ? message
+    : scope.secrets.scrub(text);
+}
+
+function annotate(
+  policy: ValidatingPolicy,
+  request: AdmissionRequest,
+  invocation: Invocation,
+  annotations: AuditAnnotations,
+): Finding[] {
+  if (policy.auditAnnotations.length === 0) return [];
+  const scope = new Scope({ ...invocation, request });
+  return policy.auditAnnotations.flatMap(({ key, value }) => {
+    const result = evaluate(value, scope);
+    if (typeof result === 'string' && trimSpace(result) !== '') {
+      const name = `${policy.name}/${key}`;
+      const text = scope.secrets.scrub(trimSpace(result)).slice(0, MAX_ANNOTATION_LENGTH);
+      annotations.set(name, (annotations.get(name) ?? new Set<string>()).add(text));
+    }
+    if (typeof result === 'string' || result === null) return [];
+    const message =
+      result instanceof Error
+        ? result.message
+        : `valueExpression '${value.source}' resulted in unsupported return type: ${typeNameOf(result)}. Return type must be either string or null.`;
+    return [
+      failure(policy, invocation.binding, { rule: `auditAnnotations[${key}]`, message, actions: ['Deny'] }),
+    ];
+  });
+}

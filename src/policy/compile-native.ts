@@ -1,0 +1,76 @@
+/** Compiles the API server's own policy formats. */
+import { DYN, STRING, typeOf } from '../cel/types.js';
+import type { Declared } from './compile-policy.js';
+import { Vocabulary } from './language/vocabulary.js';
+import type { Binding, NativePolicy, ValidatingPolicy } from './model.js';
+import { selectsEverything } from './selectors.js';
+import { mapAll } from './source.js';
+import type { BindingSpec, NativeSpec, ValidatingPolicySpec } from './specs.js';
+
+export function compileBinding({ name, spec, site }: Declared<BindingSpec>): Binding {
+  const { matchResources = {}, paramRef, validationActions = [] } = spec;
+  if (paramRef && !paramRef.name === !paramRef.selector)
+    site.at('paramRef').fail("needs either a 'name' or a 'selector'");
+  if (validationActions.includes('Deny') && validationActions.includes('Warn')) {
+    site.at('validationActions').fail('cannot have both Deny and Warn');
+  }
+  return { name, match: matchResources, paramRef, actions: validationActions };
+}
+
+/** Compiles what all native policies share, and through `compileRules` what is their own. */
+function compileNative<Rules>(
+  { name, spec, site }: Declared<NativeSpec>,
+  bindings: readonly Binding[],
+  compileRules: (vocabulary: Vocabulary) => Rules,
+): NativePolicy & Rules {
+  const { matchConstraints: match, paramKind, failurePolicy = 'Fail' } = spec;
+  const namesRead = new Set<string>();
+  const vocabulary = Vocabulary.admission
+    .with({ uniformLiterals: true })
+    .noting(namesRead)
+    .withNames(paramKind ? { params: { type: DYN, read: ({ inputs }) => inputs.params ?? null } } : {})
+    .withVariables(spec.variables, site.at('variables'));
+  const conditions = vocabulary.conditions(spec.matchConditions, site.at('matchConditions'));
+  const rules = compileRules(vocabulary);
+  const selectors = [match, ...bindings.map((binding) => binding.match)].map(
+    ({ namespaceSelector }) => namespaceSelector,
+  );
+  const needsNamespace = namesRead.has('namespaceObject') || !selectors.every(selectsEverything);
+  return { name, match, conditions, failurePolicy, paramKind, bindings, needsNamespace, ...rules };
+}
+
+export function compileValidatingPolicy(
+  declared: Declared<ValidatingPolicySpec>,
+  bindings: readonly Binding[],
+): ValidatingPolicy {
+  const {
+    spec: { validations = [], auditAnnotations = [] },
+    site,
+  } = declared;
+  if (validations.length + auditAnnotations.length === 0)
+    site.at('validations').fail('is required, unless there are auditAnnotations');
+  return compileNative(declared, bindings, (vocabulary) => ({
+    kind: 'ValidatingAdmissionPolicy' as const,
+    validations: mapAll(
+      validations,
+      ({ expression, message = '', messageExpression, reason = 'Invalid' }, index) => ({
+        expression: vocabulary.condition(expression, site.at('validations', index, 'expression')),
+        message: message.trim() || `failed expression: ${expression.trim()}`,
+        messageExpression: messageExpression
+          ? vocabulary.compile(messageExpression, {
+              site: site.at('validations', index, 'messageExpression'),
+              expected: [STRING],
+            })
+          : undefined,
+        reason,
+      }),
+    ),
+    auditAnnotations: mapAll(auditAnnotations, ({ key, valueExpression }, index) => ({
+      key,
+      value: vocabulary.compile(valueExpression, {
+        site: site.at('auditAnnotations', index, 'valueExpression'),
+        expected: [STRING, typeOf('null_type')],
+      }),
+    })),
+  }));
+}

@@ -1,0 +1,170 @@
+/** Compiles `plimsoll.dev/v1` Policies. */
+import type { Variable } from '../cel/environment.js';
+import type { Overload } from '../cel/overloads.js';
+import { DYN, recordType, typeOf } from '../cel/types.js';
+import { typeNameOf, type Value } from '../cel/values.js';
+import type { JsonObject } from '../json/value.js';
+import { compileAt } from './language/expression.js';
+import { parseFieldPattern } from './language/field-pattern.js';
+import { POLICY_FUNCTIONS } from './language/functions.js';
+import { childShape, compileFields } from './language/shape.js';
+import { Vocabulary } from './language/vocabulary.js';
+import type { Family, PlimsollPolicy } from './model.js';
+import { fieldTypesRule } from './rules/field-types.js';
+import { compileMutation } from './rules/mutation.js';
+import { compileValidation } from './rules/validation.js';
+import { selectsEverything } from './selectors.js';
+import { mapAll, type Site } from './source.js';
+import type { PolicySpec } from './specs.js';
+
+/** A document's name and spec, with the site of that spec. */
+export interface Declared<Spec> {
+  readonly name: string;
+  readonly spec: Spec;
+  readonly site: Site;
+}
+
+/** What a policy starts from: its own declarations, or those of the policy that it extends. */
+interface Inheritance {
+  readonly family: Family;
+  readonly vocabulary: Vocabulary;
+  readonly base?: PlimsollPolicy;
+}
+
+/** Compiles a policy together with those that extend it. */
+export function compileFamily(
+  root: Declared<PolicySpec>,
+  extensions: readonly Declared<PolicySpec>[],
+): PlimsollPolicy[] {
+  checkRuleNames([root, ...extensions]);
+  const family = familyOf(root);
+  const vocabulary = withDefinitions(baseVocabulary(family, root.spec.params ?? {}), root);
+  const base = compilePolicy(root, { family, vocabulary });
+  const others = mapAll(extensions, (extension) => {
+    for (const key of ['params', 'fields', 'sensitive'] as const) {
+      if (extension.spec[key])
+        extension.site.at(key).fail(`belongs in '${root.name}', the policy that this one extends`);
+    }
+    return compilePolicy(extension, { family, vocabulary: withDefinitions(vocabulary, extension), base });
+  });
+  return [base, ...others];
+}
+
+/** Settings and exceptions can name a rule by its family, so no two in one may share a name. */
+function checkRuleNames(policies: readonly Declared<PolicySpec>[]): void {
+  const seen = new Set<string>();
+  for (const { spec, site } of policies) {
+    for (const list of ['mutations', 'validations'] as const) {
+      for (const [index, { name }] of (spec[list] ?? []).entries()) {
+        if (seen.has(name)) site.at(list, index, 'name').fail(`there is already a rule '${name}'`);
+        seen.add(name);
+      }
+    }
+  }
+}
+
+function familyOf({ name, spec, site }: Declared<PolicySpec>): Family {
+  return {
+    name,
+    shape: spec.fields && compileFields(spec.fields, site.at('fields')),
+    sensitive: (spec.sensitive ?? []).map((field, index) =>
+      parseFieldPattern(field, site.at('sensitive', index)),
+    ),
+  };
+}
+
+function baseVocabulary({ shape }: Family, params: JsonObject): Vocabulary {
+  const objectType = shape?.type ?? DYN;
+  const paramType = (value: Value) =>
+    typeof value === 'string' || typeof value === 'boolean' ? typeOf(typeNameOf(value)) : DYN;
+  const paramTypes = Object.entries(params).map(([key, value]) => [key, paramType(value)] as const);
+  return Vocabulary.admission.withFunctions(POLICY_FUNCTIONS).withNames({
+    object: { type: objectType, read: (scope) => scope.object },
+    oldObject: { type: objectType, read: (scope) => scope.oldObject },
+    status: { type: childShape(shape, 'status')?.type ?? DYN, read: (scope) => scope.status },
+    params: { type: recordType(Object.fromEntries(paramTypes)), read: () => params },
+  });
+}
+
+function withDefinitions(outer: Vocabulary, { spec, site }: Declared<PolicySpec>): Vocabulary {
+  const { functions = [], variables } = spec;
+  return functions
+    .reduce((known, definition, index) => {
+      const at = site.at('functions', index);
+      const isRepeat = functions.findIndex(({ name }) => name === definition.name) < index;
+      if (isRepeat) at.at('name').fail(`there is already a function '${definition.name}'`);
+      return known.withOwnFunction(compileFunction(definition, known, at));
+    }, outer)
+    .withVariables(variables, site.at('variables'), { alsoOld: true });
+}
+
+/** A function sees its arguments and nothing of the request. It cannot call itself. */
+function compileFunction(
+  definition: NonNullable<PolicySpec['functions']>[number],
+  { environment }: Vocabulary,
+  site: Site,
+): Overload {
+  const { name, args, expression } = definition;
+  const { functions } = environment;
+  const variables = new Map(
+    args.map((arg, i): [string, Variable<Value[]>] => [
+      arg,
+      { type: DYN, read: (values) => values[i] ?? null },
+    ]),
+  );
+  const { type, run } = compileAt(expression, { functions, variables }, { site: site.at('expression') });
+  return {
+    name,
+    isMethod: false,
+    params: args.map(() => DYN),
+    result: type,
+    run: (...values) => run(values),
+    checkLiterals: undefined,
+  };
+}
+
+function compilePolicy(
+  { name, spec, site }: Declared<PolicySpec>,
+  { family, vocabulary, base }: Inheritance,
+): PlimsollPolicy {
+  const match =
+    spec.matchConstraints ??
+    base?.match ??
+    site.at('matchConstraints').fail("is required, unless the policy 'extends' another");
+  const action = spec.action ?? base?.action ?? 'Deny';
+  const { shape } = family;
+  const namesRead = new Set<string>();
+  const tracked = vocabulary.noting(namesRead);
+  const context = (list: string, index: number) => ({
+    vocabulary: tracked,
+    shape,
+    site: site.at(list, index),
+  });
+
+  const conditions = [
+    ...(base?.conditions ?? []),
+    ...tracked.conditions(spec.matchConditions, site.at('matchConditions')),
+  ];
+  const mutations = mapAll(spec.mutations ?? [], (rule, index) =>
+    compileMutation(rule, context('mutations', index)),
+  );
+  const validations = mapAll(spec.validations ?? [], (rule, index) =>
+    compileValidation(rule, rule.action ?? action, context('validations', index)),
+  );
+  return {
+    kind: 'Policy',
+    name,
+    description: spec.description ?? '',
+    family,
+    match,
+    conditions,
+    action,
+    failurePolicy: spec.failurePolicy ?? base?.failurePolicy ?? 'Fail',
+    needsNamespace:
+      !!base?.needsNamespace ||
+      namesRead.has('namespaceObject') ||
+      !selectsEverything(match.namespaceSelector),
+    mutations,
+    validations: shape && !base ? [fieldTypesRule(shape, action), ...validations] : validations,
+  };
+}

@@ -1,0 +1,83 @@
+import { find, isMap, keysOf } from '../../cel/maps.js';
+import { mention } from '../../cel/text.js';
+import { isList, type Value } from '../../cel/values.js';
+import type { Path } from '../../json/path.js';
+import { isNamed, type FieldPattern, type Segment } from './field-pattern.js';
+import { effective } from './sameness.js';
+import type { Scope } from './scope.js';
+
+/** One field on one side of a write. */
+export interface Side {
+  /** As written, or else the declared default; undefined if there is neither. */
+  readonly value: Value | undefined;
+  readonly isWritten: boolean;
+  readonly parent: Value;
+}
+
+/** One field that a pattern names in the object. */
+export interface Place extends Side {
+  readonly path: Path;
+  /** The map key taken at the last `*`, `{a,b}` or `${...}`. */
+  readonly key: string;
+  /** The same field in the stored object; undefined unless this is an update and its list item is not new. */
+  readonly old: Side | undefined;
+}
+
+export function placesOf(pattern: FieldPattern, scope: Scope): Place[] {
+  let places = [scope.root];
+  for (const segment of pattern) {
+    places = places.flatMap((place) =>
+      stepsFrom(place, segment, scope).map((step) => descend(place, step, segment)),
+    );
+    if (segment.onlyIfWritten) places = places.filter(({ isWritten }) => isWritten);
+  }
+  return places;
+}
+
+function stepsFrom({ value }: Place, { keys }: Segment, scope: Scope): Path {
+  if (isNamed(keys)) return keys;
+  if (keys === '*') return isList(value) ? [...value.keys()] : isMap(value) ? keysOf(value).map(mention) : [];
+  const computed = scope.evaluate(keys);
+  return (isList(computed) ? computed : [computed]).map(mention);
+}
+
+function descend(place: Place, step: string | number, { isChoice }: Segment): Place {
+  const side = sideAt(place.value, step);
+  const oldStep = typeof step === 'string' ? step : counterpart(side.value, step, place.old?.value);
+  return {
+    ...side,
+    path: [...place.path, step],
+    key: isChoice && typeof step === 'string' ? step : place.key,
+    old: place.old && oldStep !== -1 ? sideAt(place.old.value, oldStep) : undefined,
+  };
+}
+
+function sideAt(parent: Value | undefined, step: string | number): Side {
+  const written =
+    typeof step === 'number'
+      ? isList(parent)
+        ? parent[step]
+        : undefined
+      : isMap(parent)
+        ? find(parent, step)
+        : undefined;
+  return {
+    value: written ?? effective(parent, step) ?? undefined,
+    isWritten: (written ?? null) !== null,
+    parent: parent ?? null,
+  };
+}
+
+/** The `name` by which a list item is known across an update, if it has one. */
+export function itemName(item: Value | undefined): string | undefined {
+  const name = isMap(item) ? find(item, 'name') : undefined;
+  return typeof name === 'string' ? name : undefined;
+}
+
+/** Where an item was in the stored list: under the same name if it has one, else at the same index. */
+function counterpart(item: Value | undefined, index: number, oldList: Value | undefined): number {
+  if (!isList(oldList)) return -1;
+  const name = itemName(item);
+  if (index < oldList.length && itemName(oldList[index]) === name) return index;
+  return name === undefined ? -1 : oldList.findIndex((old) => itemName(old) === name);
+}

@@ -1,0 +1,118 @@
+/** Policies once compiled: immutable, and all that the engine knows of them. */
+import type { Value } from '../cel/values.js';
+import type { Path } from '../json/path.js';
+import type { Json, JsonObject } from '../json/value.js';
+import type { Expression } from './language/expression.js';
+import type { FieldPattern } from './language/field-pattern.js';
+import type { Place } from './language/places.js';
+import type { Scope } from './language/scope.js';
+import type { Shape } from './language/shape.js';
+import type { Action, FailurePolicy, MatchResources, Operation, ParamKind, ParamRef } from './specs.js';
+import type { PatchOperationSpec, Reason } from './specs.js';
+
+export type Policy = PlimsollPolicy | ValidatingPolicy;
+
+interface CommonPolicy {
+  readonly name: string;
+  readonly match: MatchResources;
+  readonly conditions: readonly Expression[];
+  readonly failurePolicy: FailurePolicy;
+  /** Whether a selector or an expression reads the request's Namespace. */
+  readonly needsNamespace: boolean;
+}
+
+/** What a policy shares with those that extend it. */
+export interface Family {
+  readonly name: string;
+  readonly shape: Shape | undefined;
+  readonly sensitive: readonly FieldPattern[];
+}
+
+export interface PlimsollPolicy extends CommonPolicy {
+  readonly kind: 'Policy';
+  readonly description: string;
+  readonly family: Family;
+  readonly action: Action;
+  readonly mutations: readonly Mutation[];
+  readonly validations: readonly Validation[];
+}
+
+export interface Rule {
+  readonly name: string;
+  readonly description: string;
+  /** Undefined for every operation that the policy matches. */
+  readonly operations: readonly Operation[] | undefined;
+  /** Where in the object the rule looks. */
+  readonly places: (scope: Scope) => readonly Place[];
+  /** Whether the rule applies at the scope's current place. */
+  readonly applies: (scope: Scope) => boolean;
+}
+
+export interface Validation extends Rule {
+  readonly action: Action;
+  /** Whether a fault that the stored object already has is forgiven. */
+  readonly ratchets: boolean;
+  /** Judges the scope's current place. `seen` lasts over all places of one object. */
+  readonly check: (scope: Scope, seen: Set<string>) => readonly Problem[];
+}
+
+export interface Problem {
+  readonly path: Path;
+  readonly reason: string;
+  readonly remedy: string | undefined;
+  /** What is at fault, beyond what the reason quotes. Ratcheting forgives only the same again. */
+  readonly value: Value;
+}
+
+export interface Mutation extends Rule {
+  readonly edits: (scope: Scope) => readonly Edit[];
+}
+
+export type Edit =
+  | { readonly verb: 'default' | 'set'; readonly path: Path; readonly value: Json }
+  | { readonly verb: 'remove'; readonly path: Path }
+  | { readonly verb: 'finalizer'; readonly name: string }
+  | { readonly verb: 'patch'; readonly operations: readonly PatchOperationSpec[] };
+
+export interface Binding {
+  readonly name: string;
+  readonly match: MatchResources;
+  readonly paramRef: ParamRef | undefined;
+  readonly actions: readonly Action[];
+}
+
+export interface NativePolicy extends CommonPolicy {
+  readonly paramKind: ParamKind | undefined;
+  readonly bindings: readonly Binding[];
+}
+
+export interface ValidatingPolicy extends NativePolicy {
+  readonly kind: 'ValidatingAdmissionPolicy';
+  readonly validations: readonly NativeValidation[];
+  readonly auditAnnotations: readonly { readonly key: string; readonly value: Expression }[];
+}
+
+export interface NativeValidation {
+  readonly expression: Expression;
+  readonly message: string;
+  readonly messageExpression: Expression | undefined;
+  readonly reason: Reason;
+}
+
+/** The parts of an `admission.k8s.io/v1` request that decide a verdict. */
+export type AdmissionRequest = Readonly<{
+  kind: Readonly<{ group: string; version: string; kind: string }>;
+  resource: GroupVersionResource;
+  /** What the client sent, where the API server has converted the object. */
+  requestResource?: GroupVersionResource;
+  subResource?: string;
+  name?: string;
+  namespace?: string;
+  operation: Operation;
+  userInfo: Readonly<{ username?: string; groups?: readonly string[] }>;
+  object: JsonObject | null;
+  oldObject: JsonObject | null;
+  dryRun?: boolean;
+}>;
+
+export type GroupVersionResource = Readonly<{ group: string; version: string; resource: string }>;

@@ -1,0 +1,84 @@
+import {
+  ACTIONS,
+  cel,
+  choice,
+  commonSpec,
+  document,
+  labelSelector,
+  list,
+  matchResources,
+  NOT_EMPTY,
+} from './parts.js';
+import { record, text } from './parts.js';
+
+const VERSIONS = ['v1', 'v1beta1', 'v1alpha1'].map((version) => `admissionregistration.k8s.io/${version}`);
+
+const nativeSpec = {
+  ...commonSpec,
+  paramKind: record({ apiVersion: text('The API version.'), kind: text('The kind.') }, 'apiVersion', 'kind'),
+};
+
+const bindingSpec = {
+  policyName: text('The policy to bind.'),
+  matchResources: matchResources(false),
+  paramRef: record({
+    name: text('The name of the params.'),
+    namespace: text("Their namespace. The default is the request's."),
+    selector: labelSelector,
+    parameterNotFoundAction: choice('What to do without params.', 'Allow', 'Deny'),
+  }),
+};
+
+export const validatingPolicySchema = document(
+  'ValidatingAdmissionPolicy',
+  VERSIONS,
+  record(
+    {
+      ...nativeSpec,
+      validations: list(
+        'The rules.',
+        record(
+          {
+            expression: cel('CEL that must be true.'),
+            message: text('The message.'),
+            messageExpression: text('CEL that gives the message.'),
+            reason: choice(
+              'The reason in the response.',
+              'Invalid',
+              'Forbidden',
+              'Unauthorized',
+              'RequestEntityTooLarge',
+            ),
+          },
+          'expression',
+        ),
+      ),
+      auditAnnotations: list(
+        'Annotations for the audit log.',
+        record(
+          { key: text('The key.'), valueExpression: cel('CEL that gives a string or null.') },
+          'key',
+          'valueExpression',
+        ),
+      ),
+    },
+    'matchConstraints',
+  ),
+);
+
+export const validatingBindingSchema = document(
+  'ValidatingAdmissionPolicyBinding',
+  VERSIONS,
+  record(
+    {
+      ...bindingSpec,
+      validationActions: list(
+        'What a violation does.',
+        { enum: ACTIONS },
+        { ...NOT_EMPTY, uniqueItems: true },
+      ),
+    },
+    'policyName',
+    'validationActions',
+  ),
+);
