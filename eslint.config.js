@@ -15,7 +15,9 @@ const layers = {
   manifests: core,
   report: [...core, 'manifests'],
   webhook: [...core, 'kube'],
-  cli: [...core, 'kube', 'manifests', 'report', 'webhook'],
+  audit: [...core, 'kube', 'report'],
+  controller: [...core, 'kube'],
+  cli: [...core, 'kube', 'manifests', 'report', 'webhook', 'audit', 'controller'],
 };
 
 function importRules([layer, allowed]) {

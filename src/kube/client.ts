@@ -1,0 +1,169 @@
+import { request as plainRequest, type IncomingMessage } from 'node:http';
+import { request as secureRequest, type RequestOptions } from 'node:https';
+import { createInterface } from 'node:readline';
+import { text } from 'node:stream/consumers';
+import type { KubeConfig } from '@kubernetes/client-node';
+import { parseJson, stringifyJson } from '../json/codec.js';
+import { listAt, textAt, valueAt } from '../json/path.js';
+import type { Json, JsonObject } from '../json/value.js';
+import { InputError } from '../policy/source.js';
+
+const CALL_TIMEOUT_MS = 30_000;
+const PAGE_SIZE = 500;
+
+export class ApiError extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Where the objects of one kind are served. */
+export interface Resource {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly plural: string;
+  readonly isNamespaced: boolean;
+}
+
+export interface CallOptions {
+  readonly method?: string;
+  readonly body?: Json;
+  readonly contentType?: string;
+  readonly signal?: AbortSignal;
+}
+
+const apiPath = (apiVersion: string) =>
+  apiVersion.includes('/') ? `/apis/${apiVersion}` : `/api/${apiVersion}`;
+
+export function pathOf(
+  { apiVersion, plural }: Pick<Resource, 'apiVersion' | 'plural'>,
+  namespace = '',
+  name = '',
+): string {
+  const steps = [
+    ...(namespace === '' ? [] : ['namespaces', namespace]),
+    plural,
+    ...(name === '' ? [] : [name]),
+  ];
+  return [apiPath(apiVersion), ...steps.map(encodeURIComponent)].join('/');
+}
+
+/**
+ * Calls to one API server. The Kubernetes client library supplies the credentials; bodies are read
+ * here, since its parser rounds large integers and its watches end every 30 seconds.
+ */
+export class Client {
+  private constructor(
+    private readonly config: KubeConfig,
+    private readonly server: string,
+  ) {}
+
+  /** From a kubeconfig file, or with none from the pod's service account. */
+  static async connect(kubeconfig: string | undefined): Promise<Client> {
+    const file = kubeconfig ?? '--in-cluster';
+    const refuse = (message: string) => new InputError([{ file, message }]);
+    if (kubeconfig === undefined && !process.env.KUBERNETES_SERVICE_HOST)
+      throw refuse('this is not running in a pod');
+    const config = new (await import('@kubernetes/client-node')).KubeConfig();
+    try {
+      if (kubeconfig === undefined) config.loadFromCluster();
+      else config.loadFromFile(kubeconfig);
+    } catch (error) {
+      // The parser's own message would quote the file, credentials and all.
+      throw refuse(
+        (error as NodeJS.ErrnoException).code === 'ENOENT'
+          ? 'no such file or directory'
+          : 'this is not a readable kubeconfig',
+      );
+    }
+    const server = config.getCurrentCluster()?.server;
+    if (!server) throw refuse('the current context names no cluster');
+    return new Client(config, server.replace(/\/$/, ''));
+  }
+
+  /** @throws ApiError for an answer other than success. */
+  async call(path: string, options: CallOptions = {}): Promise<JsonObject> {
+    const response = await this.send(path, { signal: AbortSignal.timeout(CALL_TIMEOUT_MS), ...options });
+    return parseJson(await text(response)) as JsonObject;
+  }
+
+  /** Undefined if there is no such object. */
+  async find(path: string, options?: CallOptions): Promise<JsonObject | undefined> {
+    try {
+      return await this.call(path, options);
+    } catch (error) {
+      if (error instanceof ApiError && error.status === 404) return undefined;
+      throw error;
+    }
+  }
+
+  /** Server-side apply, as the field manager `plimsoll`. */
+  apply(path: string, body: JsonObject): Promise<JsonObject> {
+    return this.call(`${path}?fieldManager=plimsoll&force=true`, {
+      method: 'PATCH',
+      contentType: 'application/apply-patch+yaml',
+      body,
+    });
+  }
+
+  /** Undefined if the API server does not serve the kind. */
+  async discover(apiVersion: string, kind: string): Promise<Resource | undefined> {
+    const served = listAt(await this.find(apiPath(apiVersion)), ['resources']);
+    const entry = served.find(
+      (item) => textAt(item, ['kind']) === kind && !textAt(item, ['name'])?.includes('/'),
+    );
+    const plural = textAt(entry, ['name']);
+    return plural === undefined
+      ? undefined
+      : { apiVersion, kind, plural, isNamespaced: valueAt(entry, ['namespaced']) === true };
+  }
+
+  /** Every object of a kind, a page at a time. */
+  async *pages(resource: Resource): AsyncGenerator<{ items: JsonObject[]; resourceVersion: string }> {
+    const { apiVersion, kind } = resource;
+    let next = '';
+    do {
+      const page = await this.call(
+        `${pathOf(resource)}?limit=${PAGE_SIZE}&continue=${encodeURIComponent(next)}`,
+      );
+      const items = listAt(page, ['items']).map((item) => ({ apiVersion, kind, ...(item as JsonObject) }));
+      yield { items, resourceVersion: textAt(page, ['metadata', 'resourceVersion']) ?? '' };
+      next = textAt(page, ['metadata', 'continue']) ?? '';
+    } while (next !== '');
+  }
+
+  /** The events of one watch request, until it ends or `signal` aborts it. */
+  async *events(path: string, signal: AbortSignal): AsyncGenerator<JsonObject> {
+    const input = await this.send(path, { signal });
+    for await (const line of createInterface({ input, crlfDelay: Infinity }))
+      yield parseJson(line) as JsonObject;
+  }
+
+  private async send(
+    path: string,
+    { method = 'GET', body, contentType = 'application/json', signal }: CallOptions,
+  ): Promise<IncomingMessage> {
+    const options: RequestOptions = {
+      method,
+      signal,
+      headers: { accept: 'application/json', 'content-type': contentType, 'user-agent': 'plimsoll' },
+    };
+    await this.config.applyToHTTPSOptions(options);
+    const request = this.server.startsWith('http:') ? plainRequest : secureRequest;
+    const response = await new Promise<IncomingMessage>((resolve, reject) => {
+      request(this.server + path, options, resolve)
+        .on('error', (cause) =>
+          reject(new Error(`cannot reach the API server at ${this.server}: ${cause.message}`, { cause })),
+        )
+        .end(body === undefined ? undefined : stringifyJson(body));
+    });
+    const { statusCode = 0, statusMessage = '' } = response;
+    if (statusCode >= 200 && statusCode < 300) return response;
+    const answer = await text(response);
+    const message = answer.startsWith('{') ? textAt(parseJson(answer), ['message']) : undefined;
+    throw new ApiError(statusCode, `${method} ${path.split('?', 1)[0] ?? ''}: ${message ?? statusMessage}`);
+  }
+}

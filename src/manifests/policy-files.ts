@@ -1,0 +1,62 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { didYouMean } from '../cel/suggest.js';
+import { compilePolicies } from '../policy/compile.js';
+import type { PolicySet } from '../policy/policy-set.js';
+import { InputError, mapAll, type Fault, type SourceDocument } from '../policy/source.js';
+import { filesAt, readFile } from './files.js';
+import { readManifests } from './read.js';
+
+const PACKS_FOLDER = fileURLToPath(new URL('../../policies', import.meta.url));
+
+/** Names all the shipped packs at once. */
+const ALL_PACKS = 'packs';
+
+export interface LoadOptions {
+  /** Files, folders and names of shipped packs. The default is all the shipped packs. */
+  readonly policies?: readonly string[] | undefined;
+  /** Told of what loads but can have no effect. */
+  readonly warn?: (fault: Fault) => void;
+}
+
+export const isTestFile = (file: string): boolean => /\.test\.(?:ya?ml|json)$/.test(file);
+
+/** @throws InputError with the file, line and cause of each fault. */
+export function loadPolicies({
+  policies = [ALL_PACKS],
+  warn = () => undefined,
+}: LoadOptions = {}): PolicySet {
+  const files = new Map(
+    mapAll(policies, policyFilesAt)
+      .flat()
+      .map((file) => [resolve(file), file]),
+  );
+  const documents = mapAll([...files.values()], (file) => documentsIn(file, warn)).flat();
+  const set = compilePolicies(documents, { warn });
+  if (set.policies.length > 0) return set;
+  throw new InputError([{ file: policies.join(', '), message: 'no policy was found' }]);
+}
+
+/** A bare word is a pack's name first, so that a folder called `hive` in a repository cannot stand in for the pack. */
+function policyFilesAt(source: string): string[] {
+  const packs = readdirSync(PACKS_FOLDER);
+  const path =
+    source === ALL_PACKS ? PACKS_FOLDER : packs.includes(source) ? join(PACKS_FOLDER, source) : source;
+  if (!existsSync(path))
+    throw new InputError([
+      { file: source, message: `no such file, folder or pack${didYouMean(source, packs)}` },
+    ]);
+  return filesAt(path).filter(
+    (file) => file === path || !(isTestFile(file) || /^kustomization\.ya?ml$/.test(basename(file))),
+  );
+}
+
+function documentsIn(file: string, warn: (fault: Fault) => void): SourceDocument[] {
+  return mapAll([...readManifests(file, readFile(file))], (reading) => {
+    if (reading.type === 'object') return [reading.manifest];
+    if (reading.type !== 'warning') throw new InputError([reading.fault]);
+    warn(reading.fault);
+    return [];
+  }).flat();
+}

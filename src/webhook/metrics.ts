@@ -1,0 +1,52 @@
+import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
+import type { Finding } from '../engine/decision.js';
+
+/** Every label's values come from a fixed list or from the loaded policies, never from a request. */
+export class Metrics {
+  readonly registry = new Registry();
+
+  private readonly reviews = new Counter({
+    name: 'plimsoll_reviews_total',
+    help: 'Admission reviews, by webhook and outcome: allowed, patched, denied, malformed or failed.',
+    labelNames: ['webhook', 'outcome'],
+    registers: [this.registry],
+  });
+
+  private readonly duration = new Histogram({
+    name: 'plimsoll_review_duration_seconds',
+    help: 'Time from the last byte of a review to its answer.',
+    labelNames: ['webhook'],
+    buckets: [0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.5, 2.5, 10],
+    registers: [this.registry],
+  });
+
+  private readonly results = new Counter({
+    name: 'plimsoll_rule_results_total',
+    help: 'Results of rules other than pass: fail, warn, error or skip.',
+    labelNames: ['policy', 'rule', 'result'],
+    registers: [this.registry],
+  });
+
+  readonly policies = new Gauge({
+    name: 'plimsoll_policies',
+    help: 'Policies in force.',
+    registers: [this.registry],
+  });
+
+  constructor() {
+    collectDefaultMetrics({ register: this.registry });
+  }
+
+  countReview(
+    webhook: string,
+    outcome: 'allowed' | 'patched' | 'denied' | 'malformed' | 'failed',
+    seconds?: number,
+  ): void {
+    this.reviews.inc({ webhook, outcome });
+    if (seconds !== undefined) this.duration.observe({ webhook }, seconds);
+  }
+
+  countFinding({ policy, rule, outcome }: Finding): void {
+    this.results.inc({ policy, rule, result: outcome });
+  }
+}
