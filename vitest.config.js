@@ -1,5 +1,14 @@
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
-  test: { include: ['test/**/*.test.js'], testTimeout: 60_000, hookTimeout: 120_000 },
+  test: {
+    include: ['test/**/*.test.js'],
+    // These need the operators' own files; `.ci/run` runs them where those are at hand.
+    exclude: ['test/upstream'],
+    globalSetup: 'test/support/setup.js',
+    // Most test files spend their time waiting for an API server, which takes half a gigabyte.
+    maxWorkers: 3,
+    testTimeout: 120_000,
+    hookTimeout: 180_000,
+  },
 });

@@ -1,0 +1,1 @@
+export { installPrograms as setup } from './programs.js';
