@@ -1,30 +1,26 @@
 import { formatPath } from '../json/path.js';
+import { JsonList } from './json-list.js';
 import type { Reporter } from './results.js';
 
 export function jsonReporter(): Reporter {
-  let separator = '{"results": [';
+  const list = new JsonList('{"results":[');
   return {
-    object: ({ file, kind, namespace, name, results }) =>
-      results
-        .map(({ position, policy, rule, outcome, field = [], message = '' }) => {
-          const entry = {
-            file,
-            ...position,
-            kind,
-            namespace,
-            name,
-            policy,
-            rule,
-            result: outcome,
-            field: formatPath(field),
-            message,
-          };
-          const text = `${separator}\n${JSON.stringify(entry)}`;
-          separator = ',';
-          return text;
-        })
-        .join(''),
-    end: (summary, notices) =>
-      `${separator === ',' ? '' : separator}\n], "notices": ${JSON.stringify(notices)}, "summary": ${JSON.stringify(summary)}}\n`,
+    object: ({ file = null, kind, namespace, name, results }) =>
+      list.add(
+        results.map(({ position, policy, rule, outcome, field = [], message = '' }) => ({
+          file,
+          line: position?.line ?? null,
+          column: position?.column ?? null,
+          kind,
+          namespace,
+          name,
+          policy,
+          rule,
+          result: outcome,
+          field: formatPath(field),
+          message,
+        })),
+      ),
+    end: (summary, notices) => `${list.close({ notices, summary })}\n`,
   };
 }

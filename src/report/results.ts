@@ -1,21 +1,32 @@
-/** What `check` found, in the form from which every output is written. */
-import type { Finding, Outcome } from '../engine/decision.js';
+/** What `check` or `audit` found, in the form from which every output is written. */
+import { denies, type Finding, type Outcome } from '../engine/decision.js';
 import type { Fault, Position } from '../policy/source.js';
+
+/** The line of source on which a result lies, less any secret. */
+export interface Excerpt {
+  readonly text: string;
+  /** Where in `text` the field starts. */
+  readonly offset: number;
+}
 
 export interface Result extends Finding {
   /** Of the offending field, or else of the object. */
   readonly position?: Position;
+  readonly excerpt?: Excerpt | undefined;
 }
 
 export interface ObjectReport {
-  readonly file: string;
+  /** Absent for an object in a cluster. */
+  readonly file?: string;
   readonly kind: string;
   readonly namespace: string;
   readonly name: string;
   readonly results: readonly Result[];
 }
 
-export interface Notice extends Fault {
+/** Trouble with the input itself. */
+export interface Notice extends Partial<Fault> {
+  readonly message: string;
   /** An error means that some input could not be checked. */
   readonly severity: 'warning' | 'error';
 }
@@ -27,3 +38,12 @@ export interface Reporter {
   object(report: ObjectReport): string;
   end(summary: Summary, notices: readonly Notice[]): string;
 }
+
+/** Only what makes the exit code 1 is an error, so that no format looks worse or better than another. */
+export type Level = 'error' | 'warning' | 'note';
+
+export const levelOf = (result: Result): Level =>
+  denies(result) ? 'error' : result.outcome === 'skip' ? 'note' : 'warning';
+
+export const remarkable = ({ results }: ObjectReport): Result[] =>
+  results.filter(({ outcome }) => outcome !== 'pass');

@@ -1,0 +1,83 @@
+/** JUnit XML: a suite for each object and a case for each result. The root has no totals, as it is written first. */
+import { levelOf, type Notice, type ObjectReport, type Reporter, type Result } from './results.js';
+import {
+  describeNotice,
+  describeObject,
+  describePlace,
+  describeResult,
+  printable,
+  ruleId,
+} from './wording.js';
+
+const OPENING = '<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="plimsoll">\n';
+
+const ENTITIES: Readonly<Record<string, string>> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
+
+type Attributes = Readonly<Record<string, string | number | undefined>>;
+
+interface Case {
+  readonly attributes: Attributes;
+  /** A warning is `system-out`, which leaves the case passing. */
+  readonly remark?: { tag: 'failure' | 'error' | 'skipped' | 'system-out'; message: string; detail: string };
+}
+
+export function junitReporter(): Reporter {
+  let opening = OPENING;
+  const opened = (text: string) => {
+    const all = opening + text;
+    opening = '';
+    return all;
+  };
+  return {
+    object: (report) =>
+      opened(
+        suite(
+          describeObject(report),
+          report.results.map((result) => resultCase(report, result)),
+        ),
+      ),
+    end: (_summary, notices) => opened(`${suite('input', notices.map(noticeCase))}</testsuites>\n`),
+  };
+}
+
+function resultCase(report: ObjectReport, result: Result): Case {
+  const { file } = report;
+  const line = result.position?.line;
+  const attributes = { classname: describeObject(report), name: ruleId(result), file, line };
+  if (result.outcome === 'pass') return { attributes };
+  const tag = ({ error: 'failure', warning: 'system-out', note: 'skipped' } as const)[levelOf(result)];
+  const message = describeResult(result);
+  const detail = file === undefined ? message : `${describePlace(file, result.position)}: ${message}`;
+  return { attributes, remark: { tag, message, detail } };
+}
+
+function noticeCase(notice: Notice): Case {
+  const { file, line, message, severity } = notice;
+  return {
+    attributes: { classname: 'input', name: file ?? message, file, line },
+    remark: { tag: severity === 'error' ? 'error' : 'system-out', message, detail: describeNotice(notice) },
+  };
+}
+
+function suite(name: string, cases: readonly Case[]): string {
+  if (cases.length === 0) return '';
+  const count = (tag: string) => cases.filter(({ remark }) => remark?.tag === tag).length;
+  const totals = { failures: count('failure'), errors: count('error'), skipped: count('skipped') };
+  const lines = cases.map((item) => `    ${element('testcase', item.attributes, remarkOf(item))}\n`);
+  return `  ${element('testsuite', { name, tests: cases.length, ...totals }, `\n${lines.join('')}  `)}\n`;
+}
+
+function remarkOf({ remark }: Case): string {
+  if (!remark) return '';
+  const { tag, message, detail } = remark;
+  return element(tag, tag === 'system-out' ? {} : { message }, escape(detail));
+}
+
+function element(tag: string, attributes: Attributes, content: string): string {
+  const written = Object.entries(attributes)
+    .map(([name, value]) => (value === undefined ? '' : ` ${name}="${escape(String(value))}"`))
+    .join('');
+  return content === '' ? `<${tag}${written}/>` : `<${tag}${written}>${content}</${tag}>`;
+}
+
+const escape = (text: string) => printable(text).replace(/[&<>"]/g, (character) => ENTITIES[character] ?? '');

@@ -1,0 +1,75 @@
+import { once } from 'node:events';
+import type { Writable } from 'node:stream';
+import { denies } from '../engine/decision.js';
+import { githubReporter } from './github.js';
+import { jsonReporter } from './json.js';
+import { junitReporter } from './junit.js';
+import { markdownReporter } from './markdown.js';
+import type { Notice, ObjectReport, Reporter, Summary } from './results.js';
+import { sarifReporter } from './sarif.js';
+import { paintFor, textReporter } from './text.js';
+import { describeNotice, printable } from './wording.js';
+
+export const FORMATS = {
+  text: () => textReporter(paintFor(process.stdout)),
+  json: jsonReporter,
+  sarif: sarifReporter,
+  junit: junitReporter,
+  github: githubReporter,
+  markdown: markdownReporter,
+} satisfies Record<string, () => Reporter>;
+
+export type Format = keyof typeof FORMATS;
+
+/** Each write is a system call, so text is gathered up to this length. */
+const BATCH_LENGTH = 64 * 1024;
+
+/** One run's results on their way out. It counts them, and holds no more of them than one batch. */
+export class Report {
+  private readonly summary: Summary = {
+    ...{ pass: 0, fail: 0, warn: 0, error: 0, skip: 0 },
+    ...{ objects: 0, denied: 0, passedOver: 0, unreadable: 0 },
+  };
+  private readonly notices: Notice[] = [];
+  private batch = '';
+
+  constructor(
+    private readonly reporter: Reporter,
+    private readonly output: Writable = process.stdout,
+    private readonly log: Writable = process.stderr,
+  ) {}
+
+  /** Settles when the output can take more. */
+  async add(report: ObjectReport): Promise<void> {
+    this.summary.objects++;
+    this.summary.denied += Number(report.results.some(denies));
+    for (const { outcome } of report.results) this.summary[outcome]++;
+    this.batch += this.reporter.object(report);
+    if (this.batch.length >= BATCH_LENGTH) await this.flush();
+  }
+
+  /** Counts a document that is no Kubernetes object. */
+  passOver(): void {
+    this.summary.passedOver++;
+  }
+
+  /** Also logs it, since the output may go to a file that nobody opens. */
+  notice(notice: Notice): void {
+    this.notices.push(notice);
+    this.summary.unreadable += Number(notice.severity === 'error');
+    this.log.write(`${notice.severity}: ${printable(describeNotice(notice))}\n`);
+  }
+
+  async end(): Promise<Summary> {
+    this.batch += this.reporter.end(this.summary, this.notices);
+    await this.flush();
+    return this.summary;
+  }
+
+  private async flush(): Promise<void> {
+    const text = this.batch;
+    this.batch = '';
+    // A reader that leaves early ends the wait with an error, which the stream's own listener judges.
+    if (this.output.writable && !this.output.write(text)) await once(this.output, 'drain').catch(() => null);
+  }
+}

@@ -1,0 +1,68 @@
+/** SARIF 2.1.0, as code scanning reads it. */
+import { isAbsolute, normalize, sep } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { Position } from '../policy/source.js';
+import { JsonList } from './json-list.js';
+import {
+  levelOf,
+  remarkable,
+  type Notice,
+  type ObjectReport,
+  type Reporter,
+  type Result,
+} from './results.js';
+import { describeObject, describeResult, printable, qualifiedName, ruleId } from './wording.js';
+
+const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
+
+export function sarifReporter(): Reporter {
+  const list = new JsonList(`{"$schema":"${SCHEMA}","version":"2.1.0","runs":[{"results":[`);
+  const ruleIds = new Set<string>();
+  return {
+    object(report) {
+      const results = remarkable(report).map((result) => resultOf(report, result));
+      for (const result of results) ruleIds.add(result.ruleId);
+      return list.add(results);
+    },
+    end({ unreadable }, notices) {
+      const driver = { name: 'Plimsoll', rules: Array.from(ruleIds, (id) => ({ id })) };
+      const invocation = {
+        executionSuccessful: unreadable === 0,
+        toolExecutionNotifications: notices.map(notificationOf),
+      };
+      return `${list.close({ tool: { driver }, columnKind: 'utf16CodeUnits', invocations: [invocation] })}]}\n`;
+    },
+  };
+}
+
+function resultOf(report: ObjectReport, result: Result) {
+  const { file, kind, name } = report;
+  const logical = { name, fullyQualifiedName: `${kind}/${qualifiedName(report)}`, kind: 'resource' };
+  return {
+    ruleId: ruleId(result),
+    level: levelOf(result),
+    message: messageOf(`${describeObject(report)}: ${describeResult(result)}`),
+    locations: [
+      { ...(file !== undefined && locationOf(file, result.position)), logicalLocations: [logical] },
+    ],
+  };
+}
+
+const notificationOf = (notice: Notice) => ({
+  level: notice.severity,
+  message: messageOf(notice.message),
+  ...(notice.file !== undefined && { locations: [locationOf(notice.file, notice)] }),
+});
+
+/** Even in plain text, SARIF reads `{0}` as a placeholder and `[a](b)` as a link. */
+const messageOf = (text: string) => ({
+  text: printable(text).replace(/[{}]/g, '$&$&').replaceAll('](', '] ('),
+});
+
+function locationOf(file: string, { line, column }: Partial<Position> = {}) {
+  const uri = isAbsolute(file)
+    ? pathToFileURL(file).href
+    : normalize(file).split(sep).map(encodeURIComponent).join('/');
+  const region = line === undefined ? undefined : { startLine: line, startColumn: column };
+  return { physicalLocation: { artifactLocation: { uri }, region } };
+}

@@ -1,0 +1,48 @@
+/** The words that the formats share. */
+import { describeFinding } from '../engine/decision.js';
+import type { Position } from '../policy/source.js';
+import type { Notice, ObjectReport, Result, Summary } from './results.js';
+
+/** Control characters, those that reorder text, and those that XML cannot hold. */
+const UNPRINTABLE = /[\p{Cc}\p{Cs}\p{Bidi_Control}\u2028\u2029\ufffe\uffff]/gu;
+
+const escaped = (character: string) =>
+  character === '\n' ? '\\n' : `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
+/** Users' text as one line that cannot steer a terminal. */
+export const printable = (text: string): string => text.replace(UNPRINTABLE, escaped);
+
+export const qualifiedName = ({ namespace, name }: ObjectReport): string =>
+  namespace === '' ? name : `${namespace}/${name}`;
+
+export const describeObject = (report: ObjectReport): string =>
+  `${report.kind} ${qualifiedName(report)}`.trimEnd();
+
+/** The API server's formats word every finding as a failure, which a skipped rule is not. */
+export const describeResult = (result: Result): string =>
+  describeFinding(result.outcome === 'skip' ? { ...result, native: undefined } : result);
+
+export const ruleId = ({ policy, rule }: Result): string => `${policy}/${rule}`;
+
+/** `file:line:column`, or as much of it as is known. */
+export const describePlace = (file: string | undefined, { line, column }: Partial<Position> = {}): string =>
+  [file, line, column].filter((part) => part !== undefined).join(':');
+
+export const describeNotice = (notice: Notice): string =>
+  notice.file === undefined ? notice.message : `${describePlace(notice.file, notice)}: ${notice.message}`;
+
+const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+export function describeSummary(summary: Summary): string {
+  const { objects, denied, warn, error, skip, passedOver, unreadable } = summary;
+  const ifAny = (count: number, noun: string, rest = '') => (count > 0 ? [counted(count, noun) + rest] : []);
+  return [
+    `${counted(objects, 'object')} checked`,
+    `${denied} denied`,
+    ...ifAny(warn, 'warning'),
+    ...ifAny(error, 'rule', ' could not be evaluated'),
+    ...ifAny(skip, 'rule', ' skipped'),
+    ...ifAny(passedOver, 'other document', ' passed over'),
+    ...ifAny(unreadable, 'input', ' could not be checked'),
+  ].join(', ');
+}
