@@ -13,11 +13,12 @@ const layers = {
   engine: core,
   kube: core,
   manifests: core,
+  cases: [...core, 'manifests'],
   report: [...core, 'manifests'],
   webhook: [...core, 'kube'],
   audit: [...core, 'kube', 'report'],
   controller: [...core, 'kube'],
-  cli: [...core, 'kube', 'manifests', 'report', 'webhook', 'audit', 'controller'],
+  cli: [...core, 'kube', 'manifests', 'cases', 'report', 'webhook', 'audit', 'controller'],
 };
 
 function importRules([layer, allowed]) {

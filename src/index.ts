@@ -10,6 +10,8 @@ import { requestFor } from './manifests/request.js';
 export interface EngineOptions {
   /** Files, folders and names of shipped packs. The default is all the shipped packs. */
   readonly policies?: readonly string[];
+  /** A file that overrides params and actions. */
+  readonly settings?: string;
 }
 
 export interface Verdict {

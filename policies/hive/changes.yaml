@@ -4,8 +4,7 @@ metadata: { name: hive-changes }
 spec:
   description: What a deployment cannot change.
   extends: hive
-  matchConditions:
-    - { name: is-update, expression: "request.operation == 'UPDATE'" }
+  operations: [UPDATE]
   variables:
     - name: hasMetadata
       expression: object.spec.installed && has(object.spec.clusterMetadata)

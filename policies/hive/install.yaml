@@ -4,8 +4,7 @@ metadata: { name: hive-install }
 spec:
   description: What a new deployment needs in order to be installed or adopted.
   extends: hive
-  matchConditions:
-    - { name: is-create, expression: "request.operation == 'CREATE'" }
+  operations: [CREATE]
 
   validations:
     - name: names-fit

@@ -5,8 +5,7 @@ metadata: { name: kubermatic-changes }
 spec:
   description: What a running cluster cannot change, or can change only with one of KKP's `unsafe-` labels.
   extends: kubermatic
-  matchConditions:
-    - { name: is-update, expression: "request.operation == 'UPDATE'" }
+  operations: [UPDATE]
   functions:
     - name: movesByMinors
       args: [from, to, steps]

@@ -11,9 +11,11 @@ export const upTo =
   };
 
 /** Adds the flags that make up `LoadOptions`. */
-export const withPolicies = (command: Command): Command =>
-  command.option(
-    '-p, --policies <path>',
-    'a policy file, a folder or a shipped pack; repeatable (default: "packs", all of them)',
-    repeated,
-  );
+export const withPolicies = (command: Command, otherwise = '"packs", all of them'): Command =>
+  command
+    .option(
+      '-p, --policies <path>',
+      `a policy file, a folder or a shipped pack; repeatable (default: ${otherwise})`,
+      repeated,
+    )
+    .option('--settings <file>', "overrides of the policies' params and actions");

@@ -16,6 +16,12 @@ export interface Context {
   readonly namespace: JsonObject | null | Error;
   /** Undefined if the cluster has no such kind. */
   readonly params: (kind: ParamKind) => Params | undefined;
+  /** In milliseconds since the epoch. */
+  readonly now: number;
+  /** False where the old object comes from Git, which has no `status`. */
+  readonly knowsStatus: boolean;
+  /** False in an audit, which is there to find the faults that are already stored. */
+  readonly ratchets: boolean;
 }
 
 /** The name of the Namespace that a request's object is in. A Namespace is not in itself. */
@@ -43,7 +49,12 @@ export function storedNamespace(name: string, declared: JsonObject = {}): JsonOb
 }
 
 /** The context without a cluster. A Namespace that no file declares has no labels but its name. */
-export function offlineContext(set: PolicySet, request: AdmissionRequest, namespaces = set.objects): Context {
+export function offlineContext(
+  set: PolicySet,
+  request: AdmissionRequest,
+  namespaces = set.objects,
+  now = Date.now(),
+): Context {
   const name = namespaceNameOf(request);
   const declared = namespaces.findLast(
     (object) => nameOf(object) === name && isKind(object, '', 'Namespace'),
@@ -51,5 +62,8 @@ export function offlineContext(set: PolicySet, request: AdmissionRequest, namesp
   return {
     namespace: name === '' ? null : storedNamespace(name, declared),
     params: (kind) => paramsInFiles(set, kind),
+    now,
+    knowsStatus: true,
+    ratchets: true,
   };
 }

@@ -1,6 +1,6 @@
 import { formatPath, type Path } from '../json/path.js';
 import type { Policy } from '../policy/model.js';
-import type { Action, Reason } from '../policy/specs.js';
+import type { Action, Reason, Severity } from '../policy/specs.js';
 
 /** What happened, in PolicyReport's words. */
 export type Outcome = 'pass' | 'fail' | 'warn' | 'error' | 'skip';
@@ -15,6 +15,9 @@ export interface Finding {
   readonly field?: Path;
   /** What is wrong and what to do about it, or why the rule was skipped. */
   readonly message?: string;
+  readonly severity?: Severity;
+  /** The PolicyException that lifted the rule. */
+  readonly exception?: string;
   /** Set for the API server's own formats, which keep its wording. */
   readonly native?: NativeOrigin;
 }

@@ -4,11 +4,13 @@ import { EditError } from '../json/edit.js';
 import { formatPath } from '../json/path.js';
 import type { JsonObject } from '../json/value.js';
 import { frozenPaths } from '../kinds/frozen.js';
+import { NotKnown } from '../policy/language/scope.js';
 import type { AdmissionRequest, Mutation, PlimsollPolicy } from '../policy/model.js';
 import type { PolicySet } from '../policy/policy-set.js';
 import type { Context } from './context.js';
 import type { Finding } from './decision.js';
 import { Draft, type Author, type Conflict } from './draft.js';
+import { Exemptions, lifted } from './exceptions.js';
 import { errorFinding, Subject } from './subject.js';
 import { onlyReleases } from './termination.js';
 
@@ -41,12 +43,28 @@ export function mutate(set: PolicySet, request: AdmissionRequest, context: Conte
   const { object, operation } = request;
   const isWrite = object !== null && (operation === 'CREATE' || operation === 'UPDATE');
   if (!isWrite || onlyReleases(request)) return { object, changes: [], applied: [], findings: [] };
-  const policies = set.candidates(request.resource).filter((policy) => policy.kind === 'Policy');
-  return settle(
-    policies.filter(({ mutations }) => mutations.length > 0),
-    object,
-    new Subject(request, context),
-  );
+  const subject = new Subject(request, context);
+  const policies = set
+    .candidates(request.resource)
+    .filter((policy) => policy.kind === 'Policy')
+    .filter(({ mutations }) => mutations.length > 0);
+  const { remaining, skips } = withoutLifted(policies, new Exemptions(set, request, context), subject);
+  const mutated = settle(remaining, object, subject);
+  return skips.length === 0 ? mutated : { ...mutated, findings: [...skips, ...mutated.findings] };
+}
+
+function withoutLifted(policies: readonly PlimsollPolicy[], exemptions: Exemptions, subject: Subject) {
+  const skips: Finding[] = [];
+  const remaining = policies.map((policy) => {
+    const mutations = policy.mutations.filter((rule) => {
+      const exception = exemptions.lifting(policy, rule.name);
+      if (exception && subject.concerns(rule) && subject.meets(policy) === true)
+        skips.push(lifted({ policy: policy.name, rule: rule.name }, exception));
+      return !exception;
+    });
+    return mutations.length === policy.mutations.length ? policy : { ...policy, mutations };
+  });
+  return { remaining, skips };
 }
 
 function settle(policies: readonly PlimsollPolicy[], original: JsonObject, subject: Subject): Mutated {
@@ -101,7 +119,7 @@ function runPass(
   let subject = new Subject({ ...request, object: start }, context);
   for (const policy of policies) {
     const met = subject.meets(policy);
-    if (typeof met === 'string') errors.push(errorFinding(policy, { name: 'match' }, met));
+    if (typeof met !== 'boolean') errors.push(errorFinding(policy, { name: 'match' }, met));
     for (const rule of met === true ? policy.mutations : []) {
       const [before, author] = [draft.object, { policy: policy.name, rule: rule.name }];
       const cause = subject.concerns(rule) ? runRule(rule, { policy, subject, draft, author }) : undefined;
@@ -118,7 +136,7 @@ function runPass(
 function runRule(
   rule: Mutation,
   run: { policy: PlimsollPolicy; subject: Subject; draft: Draft; author: Author },
-): string | undefined {
+): NotKnown | string | undefined {
   const scope = run.subject.scopeOf(run.policy);
   try {
     scope.place = scope.root;
@@ -129,6 +147,7 @@ function runRule(
     run.draft.apply(edits, run.author);
     return undefined;
   } catch (error) {
+    if (error instanceof NotKnown) return error;
     if (error instanceof EditError) return scope.secrets.scrub(error.message);
     if (error instanceof EvaluationError) return scope.secrets.explain(error);
     throw error;

@@ -1,5 +1,5 @@
 import type { Path } from '../json/path.js';
-import { Scope } from '../policy/language/scope.js';
+import { NotKnown, Scope } from '../policy/language/scope.js';
 import type { AdmissionRequest, Family, PlimsollPolicy, Rule } from '../policy/model.js';
 import type { Action } from '../policy/specs.js';
 import type { Context } from './context.js';
@@ -9,18 +9,29 @@ import { conditionsHold, matches } from './match.js';
 /** One request as Plimsoll's own policies see it. Policies of one family share their variables. */
 export class Subject {
   private readonly scopes = new Map<Family, Scope>();
+  private storedSubject: Subject | undefined;
 
   constructor(
     readonly request: AdmissionRequest,
     readonly context: Context,
+    /** All that could match the request. */
+    readonly policies: readonly PlimsollPolicy[] = [],
   ) {}
+
+  /** The stored object, as an update to itself. */
+  get stored(): Subject {
+    const { request, context } = this;
+    return (this.storedSubject ??= new Subject({ ...request, object: request.oldObject }, context));
+  }
 
   scopeOf({ family }: PlimsollPolicy): Scope {
     let scope = this.scopes.get(family);
     if (!scope) {
-      const { namespace } = this.context;
+      const { namespace, knowsStatus } = this.context;
       scope = new Scope({
-        ...family,
+        shape: family.shape,
+        sensitive: family.sensitive,
+        knowsStatus,
         request: this.request,
         namespace: namespace instanceof Error ? null : namespace,
       });
@@ -29,17 +40,20 @@ export class Subject {
     return scope;
   }
 
-  /** Whether the policy applies to the request; as text, why that could not be told. */
-  meets(policy: PlimsollPolicy): boolean | string {
+  /** Whether the policy applies to the request; as text, the error that hides the answer. */
+  meets(policy: PlimsollPolicy): boolean | NotKnown | string {
     const matched = matches(policy.match, this.request, this.context);
     if (matched === false) return false;
     const { namespace } = this.context;
     if (policy.needsNamespace && namespace instanceof Error) return namespace.message;
     const scope = this.scopeOf(policy);
     const held = conditionsHold(policy.conditions, scope);
-    return typeof held === 'boolean'
-      ? held
-      : held.map(({ error }) => scope.secrets.explain(error)).join('; ');
+    if (typeof held === 'boolean') return held;
+    const errors = held.map(({ error }) => error);
+    return (
+      errors.find((error) => error instanceof NotKnown) ??
+      errors.map((error) => scope.secrets.explain(error)).join('; ')
+    );
   }
 
   concerns({ operations }: Rule): boolean {
@@ -51,9 +65,11 @@ export class Subject {
 export function errorFinding(
   policy: PlimsollPolicy,
   rule: { name: string; action?: Action },
-  cause: string,
+  cause: NotKnown | string,
   field?: Path,
 ): Finding {
+  if (cause instanceof NotKnown)
+    return { policy: policy.name, rule: rule.name, outcome: 'skip', actions: [], message: cause.message };
   return {
     policy: policy.name,
     rule: rule.name,

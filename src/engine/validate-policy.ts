@@ -1,38 +1,45 @@
-import { attempt, EvaluationError } from '../cel/errors.js';
-import { startsWith } from '../json/path.js';
-import type { Scope } from '../policy/language/scope.js';
-import type { PlimsollPolicy, Problem, Validation } from '../policy/model.js';
+import { attempt } from '../cel/errors.js';
+import { startsWith, type Path } from '../json/path.js';
+import { NotKnown } from '../policy/language/scope.js';
+import { BY_STRENGTH, type PlimsollPolicy, type Validation } from '../policy/model.js';
 import { FIELD_TYPES_RULE } from '../policy/rules/field-types.js';
-import type { Action } from '../policy/specs.js';
 import { outcomeOf, type Finding } from './decision.js';
 import { StoredProblems } from './ratchet.js';
-import { errorFinding, Subject } from './subject.js';
-
-interface Trouble extends Problem {
-  readonly isError?: boolean;
-}
-
-const BY_STRENGTH: readonly Action[] = ['Deny', 'Warn', 'Audit'];
+import { errorFinding, type Subject } from './subject.js';
+import { troublesOf, type Trouble } from './troubles.js';
 
 export function validateWithPolicy(policy: PlimsollPolicy, subject: Subject): Finding[] {
   const rules = policy.validations.filter((rule) => subject.concerns(rule));
   const met = rules.length > 0 && subject.meets(policy);
-  if (typeof met === 'boolean') return met ? rules.flatMap((rule) => judge(rule, policy, subject)) : [];
-  const action =
-    BY_STRENGTH.find((strongest) => rules.some((rule) => rule.action === strongest)) ?? policy.action;
+  if (met === false) return [];
+  if (typeof met !== 'string')
+    return rules.flatMap((rule) => judge(rule, policy, subject, met === true ? undefined : met));
+  const action = BY_STRENGTH.find((strongest) => rules.some((rule) => rule.action === strongest));
   return [errorFinding(policy, { name: 'match', action }, met)];
 }
 
-function judge(rule: Validation, policy: PlimsollPolicy, subject: Subject): Finding[] {
-  const origin = { policy: policy.name, rule: rule.name };
-  const troubles = troublesOf(rule, subject.scopeOf(policy));
-  if (troubles === undefined) return [];
+function judge(rule: Validation, policy: PlimsollPolicy, subject: Subject, doubt?: NotKnown): Finding[] {
+  const found = troublesOf(rule, subject.scopeOf(policy));
+  if (found === undefined) return [];
+  const origin = { policy: policy.name, rule: rule.name, severity: rule.severity };
+  const troubles = policy.unless ? found.flatMap((trouble) => unexcused(trouble, policy, subject)) : found;
   if (troubles.length === 0) return [{ ...origin, outcome: 'pass', actions: [] }];
 
   const stored = storedProblems(rule, policy, subject);
   return troubles.map((trouble): Finding => {
     const { path: field, reason, remedy, isError } = trouble;
     const message = remedy === undefined ? reason : `${reason}; ${remedy}`;
+    const unknown = trouble.doubt ?? doubt;
+    if (unknown) {
+      const risk = isError ? '' : `; if the rule applies: ${message}`;
+      return {
+        ...origin,
+        outcome: 'skip',
+        actions: [],
+        field,
+        message: unknown.message + risk,
+      };
+    }
     const finding = isError
       ? errorFinding(policy, rule, reason, field)
       : { ...origin, outcome: outcomeOf([rule.action]), actions: [rule.action], field, message };
@@ -46,33 +53,29 @@ function judge(rule: Validation, policy: PlimsollPolicy, subject: Subject): Find
   });
 }
 
-/** What the rule finds at each of its places; undefined if it applies at none. */
-function troublesOf(rule: Validation, scope: Scope): Trouble[] | undefined {
-  const failure = (error: EvaluationError): Trouble => {
-    const { path, value = null } = scope.place;
-    return {
-      path,
-      value: path.length > 0 ? value : null,
-      reason: scope.secrets.explain(error),
-      remedy: undefined,
-      isError: true,
-    };
-  };
-  scope.place = scope.root;
-  const places = attempt(() => rule.places(scope));
-  if (places instanceof EvaluationError) return [failure(places)];
+/** The trouble, unless the policy's `unless` overlooks it. An `unless` that fails overlooks nothing. */
+function unexcused(trouble: Trouble, policy: PlimsollPolicy, subject: Subject): Trouble[] {
+  const list = trouble.path.findIndex((step) => typeof step === 'number');
+  const path = list < 0 ? trouble.path : trouble.path.slice(0, list);
+  const scope = subject.scopeOf(policy);
+  scope.violation = { path, wasInvalid: () => wasInvalid(path, policy, subject) };
+  const excused = attempt(() => policy.unless && scope.evaluate(policy.unless));
+  if (excused instanceof NotKnown) return [{ ...trouble, doubt: excused }];
+  return excused === true ? [] : [trouble];
+}
 
-  const seen = new Set<string>();
-  let troubles: Trouble[] | undefined;
-  for (const place of places) {
-    scope.place = place;
-    const found = attempt(() => (rule.applies(scope) ? rule.check(scope, seen) : undefined));
-    if (found === undefined) continue;
-    troubles ??= [];
-    for (const trouble of found instanceof EvaluationError ? [failure(found)] : found) troubles.push(trouble);
-    if (scope.isSpent()) break;
-  }
-  return troubles;
+/** Whether a policy of the same family would deny the stored value of a field. */
+function wasInvalid(path: Path, { family }: PlimsollPolicy, subject: Subject): boolean {
+  if (subject.request.operation !== 'UPDATE') return false;
+  const { stored } = subject;
+  return subject.policies
+    .filter((policy) => policy.family === family && stored.meets(policy) === true)
+    .some((policy) =>
+      policy.validations
+        .filter((rule) => rule.action === 'Deny' && stored.concerns(rule))
+        .flatMap((rule) => troublesOf(rule, stored.scopeOf(policy)) ?? [])
+        .some((trouble) => !trouble.isError && trouble.path.length > 0 && startsWith(path, trouble.path)),
+    );
 }
 
 /** What the rule finds when the stored object is judged as an update to itself. */
@@ -82,17 +85,13 @@ function storedProblems(
   subject: Subject,
 ): StoredProblems | undefined {
   const { request, context } = subject;
-  if (request.operation !== 'UPDATE' || rule.action !== 'Deny' || !rule.ratchets) return undefined;
-  const stored = new Subject({ ...request, object: request.oldObject }, context);
+  if (request.operation !== 'UPDATE' || rule.action !== 'Deny' || !rule.ratchets || !context.ratchets)
+    return undefined;
+  const { stored } = subject;
   const problems = stored.meets(policy) === true ? troublesOf(rule, stored.scopeOf(policy)) : undefined;
   // An error that names no field cannot be told from another, so forgiving it would lift the rule for good.
-  return (
-    problems &&
-    new StoredProblems(
-      problems.filter(({ isError, path }) => !isError || path.length > 0),
-      request.oldObject,
-    )
-  );
+  const known = problems?.filter(({ isError, path }) => !isError || path.length > 0);
+  return known && new StoredProblems(known, request.oldObject);
 }
 
 /** Rules read a mistyped field as absent. What they then say about it would only mislead. */

@@ -1,7 +1,8 @@
-import type { AdmissionRequest } from '../policy/model.js';
+import type { AdmissionRequest, Policy } from '../policy/model.js';
 import type { PolicySet } from '../policy/policy-set.js';
 import type { Context } from './context.js';
 import type { Finding } from './decision.js';
+import { Exemptions } from './exceptions.js';
 import { Subject } from './subject.js';
 import { onlyReleases } from './termination.js';
 import { validateWithNative, type AuditAnnotations } from './validate-native.js';
@@ -14,12 +15,19 @@ export interface Validated {
 
 /** Judges a request by every rule that matches it. */
 export function validate(set: PolicySet, request: AdmissionRequest, context: Context): Validated {
-  const subject = new Subject(request, context);
+  const policies = set.candidates(request.resource);
+  const subject = new Subject(
+    request,
+    context,
+    policies.filter((policy) => policy.kind === 'Policy'),
+  );
+  const exemptions = new Exemptions(set, request, context);
   const isRelease = onlyReleases(request);
   const auditAnnotations: AuditAnnotations = new Map();
-  const findings = set.candidates(request.resource).flatMap((policy) => {
+  const judge = (policy: Policy) => {
     if (policy.kind === 'Policy') return isRelease ? [] : validateWithPolicy(policy, subject);
     return validateWithNative(policy, request, context, auditAnnotations);
-  });
+  };
+  const findings = policies.flatMap((policy) => exemptions.applyTo(policy, judge(policy)));
   return { findings: withoutEchoes(findings), auditAnnotations };
 }

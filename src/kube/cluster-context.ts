@@ -43,6 +43,9 @@ export class ClusterContext {
     return {
       namespace: isNeeded ? await this.namespace(name) : null,
       params: (kind) => this.params(set, kind),
+      now: Date.now(),
+      knowsStatus: true,
+      ratchets: true,
     };
   }
 

@@ -2,10 +2,13 @@ import { existsSync, readdirSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { didYouMean } from '../cel/suggest.js';
+import { nameOf } from '../kinds/resources.js';
 import { compilePolicies } from '../policy/compile.js';
 import type { PolicySet } from '../policy/policy-set.js';
+import { Settings } from '../policy/settings.js';
 import { InputError, mapAll, type Fault, type SourceDocument } from '../policy/source.js';
 import { filesAt, readFile } from './files.js';
+import { readPlainDocument } from './plain-document.js';
 import { readManifests } from './read.js';
 
 const PACKS_FOLDER = fileURLToPath(new URL('../../policies', import.meta.url));
@@ -16,26 +19,52 @@ const ALL_PACKS = 'packs';
 export interface LoadOptions {
   /** Files, folders and names of shipped packs. The default is all the shipped packs. */
   readonly policies?: readonly string[] | undefined;
+  /** A file that overrides params and actions. */
+  readonly settings?: string | undefined;
   /** Told of what loads but can have no effect. */
   readonly warn?: (fault: Fault) => void;
 }
 
 export const isTestFile = (file: string): boolean => /\.test\.(?:ya?ml|json)$/.test(file);
 
+/** The policy files and the settings file, read but not compiled. */
+export interface Loaded {
+  readonly sources: readonly string[];
+  readonly documents: readonly SourceDocument[];
+  readonly settings: Settings | undefined;
+}
+
 /** @throws InputError with the file, line and cause of each fault. */
-export function loadPolicies({
+export const loadPolicies = (options: LoadOptions = {}): PolicySet =>
+  compileLoaded(readPolicies(options), options);
+
+export function readPolicies({
   policies = [ALL_PACKS],
+  settings,
   warn = () => undefined,
-}: LoadOptions = {}): PolicySet {
+}: LoadOptions): Loaded {
   const files = new Map(
     mapAll(policies, policyFilesAt)
       .flat()
       .map((file) => [resolve(file), file]),
   );
   const documents = mapAll([...files.values()], (file) => documentsIn(file, warn)).flat();
-  const set = compilePolicies(documents, { warn });
+  const overrides = settings === undefined ? undefined : readPlainDocument(settings, warn);
+  return { sources: policies, documents, settings: overrides && new Settings(overrides) };
+}
+
+export function compileLoaded(
+  { sources, documents, settings }: Loaded,
+  { warn }: LoadOptions = {},
+): PolicySet {
+  // One settings file also serves the runs that load only some of the packs.
+  const isElsewhere = (name: string) =>
+    readdirSync(PACKS_FOLDER).some(
+      (pack) => `${name}-`.startsWith(`${pack}-`) && !documents.some(({ value }) => nameOf(value) === pack),
+    );
+  const set = compilePolicies(documents, { warn, settings, isElsewhere });
   if (set.policies.length > 0) return set;
-  throw new InputError([{ file: policies.join(', '), message: 'no policy was found' }]);
+  throw new InputError([{ file: sources.join(', '), message: 'no policy was found' }]);
 }
 
 /** A bare word is a pack's name first, so that a folder called `hive` in a repository cannot stand in for the pack. */

@@ -1,12 +1,12 @@
 /** Compiles `plimsoll.dev/v1` Policies. */
 import type { Variable } from '../cel/environment.js';
 import type { Overload } from '../cel/overloads.js';
-import { DYN, recordType, typeOf } from '../cel/types.js';
+import { BOOL, DYN, listType, recordType, STRING, typeOf } from '../cel/types.js';
 import { typeNameOf, type Value } from '../cel/values.js';
-import type { JsonObject } from '../json/value.js';
 import { compileAt } from './language/expression.js';
 import { parseFieldPattern } from './language/field-pattern.js';
 import { POLICY_FUNCTIONS } from './language/functions.js';
+import type { Scope } from './language/scope.js';
 import { childShape, compileFields } from './language/shape.js';
 import { Vocabulary } from './language/vocabulary.js';
 import type { Family, PlimsollPolicy } from './model.js';
@@ -31,6 +31,11 @@ interface Inheritance {
   readonly base?: PlimsollPolicy;
 }
 
+const VIOLATION_NAMES: Record<string, Variable<Scope>> = {
+  path: { type: listType(STRING), read: ({ violation }) => violation?.path ?? [] },
+  wasInvalid: { type: BOOL, read: ({ violation }) => violation?.wasInvalid() ?? false },
+};
+
 /** Compiles a policy together with those that extend it. */
 export function compileFamily(
   root: Declared<PolicySpec>,
@@ -38,7 +43,7 @@ export function compileFamily(
 ): PlimsollPolicy[] {
   checkRuleNames([root, ...extensions]);
   const family = familyOf(root);
-  const vocabulary = withDefinitions(baseVocabulary(family, root.spec.params ?? {}), root);
+  const vocabulary = withDefinitions(baseVocabulary(family), root);
   const base = compilePolicy(root, { family, vocabulary });
   const others = mapAll(extensions, (extension) => {
     for (const key of ['params', 'fields', 'sensitive'] as const) {
@@ -66,6 +71,7 @@ function checkRuleNames(policies: readonly Declared<PolicySpec>[]): void {
 function familyOf({ name, spec, site }: Declared<PolicySpec>): Family {
   return {
     name,
+    params: spec.params ?? {},
     shape: spec.fields && compileFields(spec.fields, site.at('fields')),
     sensitive: (spec.sensitive ?? []).map((field, index) =>
       parseFieldPattern(field, site.at('sensitive', index)),
@@ -73,7 +79,7 @@ function familyOf({ name, spec, site }: Declared<PolicySpec>): Family {
   };
 }
 
-function baseVocabulary({ shape }: Family, params: JsonObject): Vocabulary {
+function baseVocabulary({ shape, params }: Family): Vocabulary {
   const objectType = shape?.type ?? DYN;
   const paramType = (value: Value) =>
     typeof value === 'string' || typeof value === 'boolean' ? typeOf(typeNameOf(value)) : DYN;
@@ -82,6 +88,7 @@ function baseVocabulary({ shape }: Family, params: JsonObject): Vocabulary {
     object: { type: objectType, read: (scope) => scope.object },
     oldObject: { type: objectType, read: (scope) => scope.oldObject },
     status: { type: childShape(shape, 'status')?.type ?? DYN, read: (scope) => scope.status },
+    knowsStatus: { type: BOOL, read: (scope) => scope.knowsStatus },
     params: { type: recordType(Object.fromEntries(paramTypes)), read: () => params },
   });
 }
@@ -133,6 +140,7 @@ function compilePolicy(
     site.at('matchConstraints').fail("is required, unless the policy 'extends' another");
   const action = spec.action ?? base?.action ?? 'Deny';
   const { shape } = family;
+  const { operations } = spec;
   const namesRead = new Set<string>();
   const tracked = vocabulary.noting(namesRead);
   const context = (list: string, index: number) => ({
@@ -146,11 +154,15 @@ function compilePolicy(
     ...tracked.conditions(spec.matchConditions, site.at('matchConditions')),
   ];
   const mutations = mapAll(spec.mutations ?? [], (rule, index) =>
-    compileMutation(rule, context('mutations', index)),
+    compileMutation({ operations, ...rule }, context('mutations', index)),
   );
   const validations = mapAll(spec.validations ?? [], (rule, index) =>
-    compileValidation(rule, rule.action ?? action, context('validations', index)),
+    compileValidation({ operations, ...rule }, rule.action ?? action, context('validations', index)),
   );
+  const unless =
+    spec.unless === undefined
+      ? base?.unless
+      : tracked.withNames(VIOLATION_NAMES).condition(spec.unless, site.at('unless'));
   return {
     kind: 'Policy',
     name,
@@ -159,6 +171,7 @@ function compilePolicy(
     match,
     conditions,
     action,
+    unless,
     failurePolicy: spec.failurePolicy ?? base?.failurePolicy ?? 'Fail',
     needsNamespace:
       !!base?.needsNamespace ||

@@ -2,24 +2,29 @@ import { didYouMean } from '../cel/suggest.js';
 import { textAt } from '../json/path.js';
 import type { JsonObject } from '../json/value.js';
 import { kindOf, nameOf } from '../kinds/resources.js';
+import { compileException, idleReferences } from './compile-exception.js';
 import { compileBinding, compileValidatingPolicy } from './compile-native.js';
 import { compileFamily, type Declared } from './compile-policy.js';
 import type { Binding, Policy } from './model.js';
 import { PolicySet } from './policy-set.js';
 import { checkDocument, withoutNulls } from './schemas/check-document.js';
+import { exceptionSchema } from './schemas/exception.js';
 import { validatingBindingSchema, validatingPolicySchema } from './schemas/native.js';
 import { policySchema } from './schemas/policy.js';
-import { mapAll, Site, type Fault, type SourceDocument } from './source.js';
-import type { BindingSpec, PolicySpec, ValidatingPolicySpec } from './specs.js';
+import type { Settings } from './settings.js';
+import { InputError, mapAll, Site, type Fault, type SourceDocument } from './source.js';
+import type { BindingSpec, ExceptionSpec, PolicySpec, ValidatingPolicySpec } from './specs.js';
 
 interface Specs {
   Policy: PolicySpec;
+  PolicyException: ExceptionSpec;
   ValidatingAdmissionPolicy: ValidatingPolicySpec;
   ValidatingAdmissionPolicyBinding: BindingSpec;
 }
 
 const SCHEMAS = new Map<string, JsonObject>([
   ['Policy', policySchema],
+  ['PolicyException', exceptionSchema],
   ['ValidatingAdmissionPolicy', validatingPolicySchema],
   ['ValidatingAdmissionPolicyBinding', validatingBindingSchema],
 ]);
@@ -29,6 +34,9 @@ export interface CompileOptions {
   readonly isChecked?: (document: SourceDocument) => boolean;
   /** Told of what loads but can have no effect. */
   readonly warn?: (fault: Fault) => void;
+  readonly settings?: Settings | undefined;
+  /** Whether settings may name what a policy does not have, because it is elsewhere or may yet change. */
+  readonly isElsewhere?: (policy: string) => boolean;
 }
 
 /** @throws InputError with every fault found, each with its file, line and field. */
@@ -36,14 +44,14 @@ export function compilePolicies(
   documents: readonly SourceDocument[],
   options: CompileOptions = {},
 ): PolicySet {
-  const { isChecked = () => false, warn = () => undefined } = options;
+  const { isChecked = () => false, warn = () => undefined, settings, isElsewhere } = options;
   const own = mapAll(documents.filter(isPolicyDocument), (document) =>
     isChecked(document) ? document : checked(document),
   );
   const declared = <Kind extends keyof Specs>(kind: Kind) => declarationsOf<Specs[Kind]>(own, kind);
 
   const compilers: (() => Policy[])[] = [
-    () => compileFamilies(declared('Policy')),
+    () => compileFamilies(declared('Policy').map((policy) => settings?.withParams(policy) ?? policy)),
     () =>
       compileBound(
         declared('ValidatingAdmissionPolicy'),
@@ -53,14 +61,20 @@ export function compilePolicies(
       ),
   ];
   const policies = mapAll(compilers, (compile) => compile()).flat();
+  const strays = settings?.strays(policies).filter(({ policy }) => !isElsewhere?.(policy)) ?? [];
+  if (strays.length > 0) throw new InputError(strays.map(({ fault }) => fault));
+
+  const exceptions = declared('PolicyException').sort((a, b) => (a.name < b.name ? -1 : 1));
+  for (const fault of exceptions.flatMap((exception) => idleReferences(exception, policies))) warn(fault);
   return new PolicySet(
-    policies,
+    policies.map((policy) => settings?.withActions(policy) ?? policy),
     documents.filter((document) => !isPolicyDocument(document)).map(({ value }) => value),
+    mapAll(exceptions, compileException),
   );
 }
 
 /** A slip in the kind or the group must stop the load, or the policy would silently not be enforced. */
-function isPolicyDocument({ value }: SourceDocument): boolean {
+export function isPolicyDocument({ value }: SourceDocument): boolean {
   const { group, kind } = kindOf(value);
   const isOwnGroup =
     group === 'plimsoll.dev' ||

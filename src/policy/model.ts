@@ -8,7 +8,9 @@ import type { Place } from './language/places.js';
 import type { Scope } from './language/scope.js';
 import type { Shape } from './language/shape.js';
 import type { Action, FailurePolicy, MatchResources, Operation, ParamKind, ParamRef } from './specs.js';
-import type { PatchOperationSpec, Reason } from './specs.js';
+import type { ExceptionSpec, PatchOperationSpec, Reason, Severity } from './specs.js';
+
+export const BY_STRENGTH: readonly Action[] = ['Deny', 'Warn', 'Audit'];
 
 export type Policy = PlimsollPolicy | ValidatingPolicy;
 
@@ -24,6 +26,7 @@ interface CommonPolicy {
 /** What a policy shares with those that extend it. */
 export interface Family {
   readonly name: string;
+  readonly params: JsonObject;
   readonly shape: Shape | undefined;
   readonly sensitive: readonly FieldPattern[];
 }
@@ -33,6 +36,8 @@ export interface PlimsollPolicy extends CommonPolicy {
   readonly description: string;
   readonly family: Family;
   readonly action: Action;
+  /** True for a violation that is to be overlooked. */
+  readonly unless: Expression | undefined;
   readonly mutations: readonly Mutation[];
   readonly validations: readonly Validation[];
 }
@@ -50,6 +55,7 @@ export interface Rule {
 
 export interface Validation extends Rule {
   readonly action: Action;
+  readonly severity: Severity;
   /** Whether a fault that the stored object already has is forgiven. */
   readonly ratchets: boolean;
   /** Judges the scope's current place. `seen` lasts over all places of one object. */
@@ -73,6 +79,12 @@ export type Edit =
   | { readonly verb: 'remove'; readonly path: Path }
   | { readonly verb: 'finalizer'; readonly name: string }
   | { readonly verb: 'patch'; readonly operations: readonly PatchOperationSpec[] };
+
+export interface Exception extends Omit<ExceptionSpec, 'expires'> {
+  readonly name: string;
+  /** In milliseconds since the epoch. */
+  readonly expires: number;
+}
 
 export interface Binding {
   readonly name: string;

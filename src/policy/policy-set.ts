@@ -1,6 +1,6 @@
 import type { JsonObject } from '../json/value.js';
 import { isKind } from '../kinds/resources.js';
-import type { GroupVersionResource, Policy } from './model.js';
+import type { Exception, GroupVersionResource, Policy } from './model.js';
 
 /** Everything that was loaded, compiled. It never changes, so it can be swapped whole. */
 export class PolicySet {
@@ -15,6 +15,8 @@ export class PolicySet {
     policies: readonly Policy[],
     /** The other objects in the policy files: params, Namespaces and CustomResourceDefinitions. */
     readonly objects: readonly JsonObject[] = [],
+    /** Expired ones too: only a request's own time can tell. */
+    readonly exceptions: readonly Exception[] = [],
   ) {
     const order = (policy: Policy) => `${policy.name} ${policy.kind}`;
     this.policies = policies.toSorted((a, b) => (order(a) < order(b) ? -1 : 1));

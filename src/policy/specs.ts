@@ -3,6 +3,7 @@ import type { Json, JsonObject } from '../json/value.js';
 
 export type Operation = 'CREATE' | 'UPDATE' | 'DELETE' | 'CONNECT';
 export type Action = 'Deny' | 'Warn' | 'Audit';
+export type Severity = 'critical' | 'high' | 'medium' | 'low' | 'info';
 export type FailurePolicy = 'Fail' | 'Ignore';
 export type Reason = 'Invalid' | 'Forbidden' | 'Unauthorized' | 'RequestEntityTooLarge';
 
@@ -57,6 +58,7 @@ export interface RuleSpec {
 
 export interface ValidationSpec extends RuleSpec {
   readonly action?: Action;
+  readonly severity?: Severity;
   readonly ratchet?: boolean;
   readonly message?: string;
   readonly messageExpression?: string;
@@ -99,6 +101,8 @@ export interface MutationSpec extends RuleSpec {
 export interface PolicySpec extends CommonSpec {
   readonly description?: string;
   readonly extends?: string;
+  readonly operations?: readonly Operation[];
+  readonly unless?: string;
   readonly action?: Action;
   readonly params?: JsonObject;
   readonly fields?: JsonObject;
@@ -106,6 +110,17 @@ export interface PolicySpec extends CommonSpec {
   readonly functions?: readonly (NamedExpression & { readonly args: readonly string[] })[];
   readonly mutations?: readonly MutationSpec[];
   readonly validations?: readonly ValidationSpec[];
+}
+
+export interface ExceptionSpec {
+  readonly rules: readonly string[];
+  readonly match: Readonly<
+    Partial<Record<'namespaces' | 'names' | 'kinds' | 'users' | 'groups', readonly string[]>> & {
+      objectSelector?: LabelSelector;
+    }
+  >;
+  readonly reason: string;
+  readonly expires: string;
 }
 
 export interface ParamKind {

@@ -5,9 +5,10 @@ import { parseBool } from '../../cel/library/conversions.js';
 import { PATCH_FUNCTIONS } from '../../cel/library/index.js';
 import { orderings } from '../../cel/library/operators.js';
 import { parseTolerantly } from '../../cel/library/semver.js';
+import { find, isMap } from '../../cel/maps.js';
 import { overload, type Library } from '../../cel/overloads.js';
 import { mention, trimSpace } from '../../cel/text.js';
-import type { Value } from '../../cel/values.js';
+import type { List, Value } from '../../cel/values.js';
 import { differences, isEmpty } from './sameness.js';
 
 function version(text: string): Value {
@@ -28,6 +29,10 @@ function imageVersion(image: string): Value {
   return numbers === undefined ? null : version(numbers);
 }
 
+/** What is written at a path of map keys; null if nothing is. */
+const valueAt = (root: Value, path: List): Value =>
+  path.reduce<Value>((value, key) => (isMap(value) ? (find(value, key) ?? null) : null), root);
+
 export const POLICY_FUNCTIONS: Library = [
   ...PATCH_FUNCTIONS,
   ...orderings('Semver'),
@@ -39,5 +44,6 @@ export const POLICY_FUNCTIONS: Library = [
   overload('isTrue(string): bool', (text: string) => parseBool(text) === true),
   overload('isEmpty(dyn): bool', isEmpty),
   overload('(A).orIfEmpty(A): A', (value: Value, otherwise: Value) => (isEmpty(value) ? otherwise : value)),
+  overload('valueAt(dyn, list<string>): dyn', valueAt),
   overload('same(dyn, dyn): bool', (a: Value, b: Value) => differences(a, b).length === 0),
 ];

@@ -2,7 +2,7 @@ import { metered, type Budget } from '../../cel/cost.js';
 import { attempt, EvaluationError } from '../../cel/errors.js';
 import type { Program } from '../../cel/program.js';
 import type { Value } from '../../cel/values.js';
-import { childOf } from '../../json/path.js';
+import { childOf, type Path } from '../../json/path.js';
 import type { JsonObject } from '../../json/value.js';
 import type { AdmissionRequest } from '../model.js';
 import type { FieldPattern } from './field-pattern.js';
@@ -22,12 +22,24 @@ export class OutOfBudget extends EvaluationError {
   }
 }
 
+/** Not a fault: the caller lacks what the expression asks for, as Git lacks a status. */
+export class NotKnown extends EvaluationError {
+  constructor(what: string) {
+    super(`not checked, as it depends on ${what}, which is not known here`, { mayQuoteData: false });
+  }
+
+  override within(): this {
+    return this;
+  }
+}
+
 export interface ScopeInputs {
   readonly request: AdmissionRequest;
   readonly namespace: JsonObject | null;
   readonly params?: JsonObject | null;
   readonly shape?: Shape | undefined;
   readonly sensitive?: readonly FieldPattern[];
+  readonly knowsStatus?: boolean;
   readonly costLimit?: number;
 }
 
@@ -37,6 +49,8 @@ export class Scope {
   readonly oldObject: Value;
   /** The field that a rule is looking at, which gives `self` and its relatives. */
   place: Place;
+  /** What a policy's `unless` is being asked about. */
+  violation: { readonly path: Path; readonly wasInvalid: () => boolean } | undefined;
 
   private readonly budget: Budget;
   private readonly variables = new Map<Program<Scope>, Value | EvaluationError>();
@@ -63,8 +77,14 @@ export class Scope {
     };
   }
 
+  /** A new object has no status, and that much is known anywhere. */
+  get knowsStatus(): boolean {
+    return this.inputs.knowsStatus !== false || this.inputs.request.oldObject === null;
+  }
+
   /** The stored status, which a writer cannot forge. */
   get status(): Value {
+    if (!this.knowsStatus) throw new NotKnown('the stored status');
     const { shape, request } = this.inputs;
     return view(childShape(shape, 'status'), childOf(request.oldObject, 'status') ?? {});
   }

@@ -4,6 +4,7 @@ import { describeKind, isArray, isObject, own, type Json } from '../../json/valu
 import { KINDS, type Shape } from '../language/shape.js';
 import type { Problem, Validation } from '../model.js';
 import type { Action } from '../specs.js';
+import { SEVERITY_OF } from './rule.js';
 
 export const FIELD_TYPES_RULE = 'field-types';
 
@@ -34,6 +35,7 @@ export function fieldTypesRule(shape: Shape, action: Action): Validation {
     description: 'Each field that the rules read has the right type.',
     operations: ['CREATE', 'UPDATE'],
     action,
+    severity: SEVERITY_OF[action],
     ratchets: true,
     places: (scope) => [scope.root],
     applies: () => true,

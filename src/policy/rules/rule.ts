@@ -9,7 +9,10 @@ import type { Shape } from '../language/shape.js';
 import type { Vocabulary } from '../language/vocabulary.js';
 import type { Rule } from '../model.js';
 import type { Site } from '../source.js';
-import type { OneOrMore, RuleSpec } from '../specs.js';
+import type { Action, OneOrMore, RuleSpec, Severity } from '../specs.js';
+
+/** For a rule that states none. */
+export const SEVERITY_OF: Readonly<Record<Action, Severity>> = { Deny: 'high', Warn: 'medium', Audit: 'low' };
 
 /** What a rule is compiled with. */
 export interface RuleContext {

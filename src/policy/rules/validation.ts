@@ -8,7 +8,7 @@ import type { Problem, Validation } from '../model.js';
 import type { Action, ValidationSpec } from '../specs.js';
 import { expressionCheck } from './expression-verb.js';
 import { compileFieldVerb, FIELD_VERBS } from './field-verbs.js';
-import { compileRule, lookAt, type RuleContext } from './rule.js';
+import { compileRule, lookAt, SEVERITY_OF, type RuleContext } from './rule.js';
 import { compileValueVerbs, VALUE_VERBS } from './value-verbs.js';
 
 export function compileValidation(spec: ValidationSpec, action: Action, outer: RuleContext): Validation {
@@ -41,6 +41,7 @@ export function compileValidation(spec: ValidationSpec, action: Action, outer: R
   return {
     ...compileRule(spec, context),
     action,
+    severity: spec.severity ?? SEVERITY_OF[action],
     ratchets: spec.ratchet ?? isAboutTheObject(expression),
     check(scope, seen) {
       for (const check of checks) {

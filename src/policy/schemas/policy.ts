@@ -42,6 +42,7 @@ const validation = record(
   {
     ...rule(OPERATIONS),
     action: choice("Overrides the policy's action.", ...ACTIONS),
+    severity: choice('How grave a violation is, for reports.', 'critical', 'high', 'medium', 'low', 'info'),
     ratchet: {
       type: 'boolean',
       description: 'Whether a fault that the stored object already has only warns.',
@@ -126,6 +127,8 @@ export const policySchema = document(
     description: text('What the policy is for.'),
     extends: text('A policy whose matching, params, fields, functions and variables this one shares.'),
     ...commonSpec,
+    operations: list('The operations for the rules that name none.', { enum: OPERATIONS }, NOT_EMPTY),
+    unless: cel('CEL, asked of each violation. Where it is true, the violation is overlooked.'),
     action: choice('What a violation does. The default is Deny.', ...ACTIONS),
     params: map('Default values, read as params.<name>, which an installation can override.'),
     fields: map('The type and default of each field that the rules read, such as "size: int = 3".'),

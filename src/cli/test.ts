@@ -1,0 +1,66 @@
+import { dirname } from 'node:path';
+import type { Command } from 'commander';
+import { Coverage } from '../cases/coverage.js';
+import { policiesOf } from '../cases/policies.js';
+import { runCase } from '../cases/run-case.js';
+import { readSuite } from '../cases/suite.js';
+import { filesAt } from '../manifests/files.js';
+import { isTestFile, type LoadOptions } from '../manifests/policy-files.js';
+import { formatFault, InputError, mapAll, type Fault } from '../policy/source.js';
+import { EXIT, type ExitCode } from './exit.js';
+import { withPolicies } from './options.js';
+
+interface TestOptions extends LoadOptions {
+  readonly requireCoverage?: boolean;
+}
+
+export function define(command: Command): void {
+  withPolicies(command, 'those beside each test file')
+    .argument('<path...>', 'test files, or folders with *.test.yaml files')
+    .option('--require-coverage', 'fail unless every rule has a case on each side')
+    .action((paths: string[], options: TestOptions) => {
+      process.exitCode = test(paths, options);
+    });
+}
+
+function test(paths: readonly string[], options: TestOptions): ExitCode {
+  const warnings = new Set<string>();
+  const warn = (fault: Fault) => void warnings.add(`warning: ${formatFault(fault)}`);
+  const files = mapAll(paths, testFilesAt).flat();
+  const coverage = new Coverage();
+  const now = Date.now();
+
+  const results = mapAll(files, ({ file, root }) => {
+    const suite = readSuite(file, warn);
+    const { set, setFor } = policiesOf(suite, root, { ...options, warn });
+    const outcomes = mapAll(suite.cases, (testCase) => ({
+      testCase,
+      ...runCase(testCase, setFor(testCase), now),
+    }));
+    if (outcomes.every(({ policies }) => policies.length === 0))
+      throw new InputError([{ file, message: 'no policy that is loaded is for the kind of these cases' }]);
+    coverage.expect(set.policies);
+    for (const { policies, decision } of outcomes) coverage.record(policies, decision);
+    return outcomes;
+  }).flat();
+
+  for (const warning of warnings) console.error(warning);
+  const failed = results.filter(({ faults }) => faults.length > 0);
+  for (const { testCase, faults } of failed) {
+    const { document, path } = testCase.site;
+    console.log(
+      [`FAIL ${document.file}:${document.locate(path).line}: ${testCase.name}`, ...faults].join('\n  '),
+    );
+  }
+  const gaps = coverage.gaps();
+  for (const gap of gaps) console.log(`not covered: ${gap}`);
+  const covered = `${coverage.size - gaps.length} of ${coverage.size} rules covered`;
+  console.log(`${results.length - failed.length} passed, ${failed.length} failed; ${covered}`);
+  return failed.length > 0 || (options.requireCoverage && gaps.length > 0) ? EXIT.denied : EXIT.ok;
+}
+
+function testFilesAt(path: string): { file: string; root: string }[] {
+  const files = filesAt(path).filter((file) => file === path || isTestFile(file));
+  if (files.length === 0) throw new InputError([{ file: path, message: 'no *.test.yaml file was found' }]);
+  return files.map((file) => ({ file, root: file === path ? dirname(file) : path }));
+}
