@@ -8,6 +8,8 @@ const COMMANDS: readonly [name: string, summary: string, load: Definition][] = [
   ['check', 'judge manifests as the cluster would', () => import('./check.js')],
   ['test', 'run the cases that sit beside policies', () => import('./test.js')],
   ['serve', 'serve the mutating and validating admission webhooks', () => import('./serve.js')],
+  ['controller', 'observe database clusters, and carry out their plans', () => import('./controller.js')],
+  ['plan', "print the controller's plan for one cluster, and change nothing", () => import('./plan.js')],
 ];
 
 /** Only the command that is asked for is loaded, so that `check` does not wait for a web server. */

@@ -1,5 +1,5 @@
 import { request as plainRequest, type IncomingMessage } from 'node:http';
-import { request as secureRequest, type RequestOptions } from 'node:https';
+import { Agent, request as secureRequest, type RequestOptions } from 'node:https';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import type { KubeConfig } from '@kubernetes/client-node';
@@ -7,9 +7,13 @@ import { parseJson, stringifyJson } from '../json/codec.js';
 import { listAt, textAt, valueAt } from '../json/path.js';
 import type { Json, JsonObject } from '../json/value.js';
 import { InputError } from '../policy/source.js';
+import { withTimeLimit } from './time-limit.js';
 
 const CALL_TIMEOUT_MS = 30_000;
 const PAGE_SIZE = 500;
+
+/** Short, so that a connection is never used just as the other end gives it up. */
+const IDLE_MS = 4000;
 
 export class ApiError extends Error {
   constructor(
@@ -26,6 +30,14 @@ export interface Resource {
   readonly kind: string;
   readonly plural: string;
   readonly isNamespaced: boolean;
+}
+
+export type Kind = Pick<Resource, 'apiVersion' | 'kind'>;
+
+/** Which objects of a kind. With neither field, all of them. */
+export interface Selection {
+  readonly namespace?: string;
+  readonly labelSelector?: string;
 }
 
 export interface CallOptions {
@@ -51,11 +63,17 @@ export function pathOf(
   return [apiPath(apiVersion), ...steps.map(encodeURIComponent)].join('/');
 }
 
+/** The path and the start of the query for a list or a watch. */
+export const queryOf = (resource: Resource, { namespace, labelSelector = '' }: Selection): string =>
+  `${pathOf(resource, namespace)}?labelSelector=${encodeURIComponent(labelSelector)}`;
+
 /**
  * Calls to one API server. The Kubernetes client library supplies the credentials; bodies are read
  * here, since its parser rounds large integers and its watches end every 30 seconds.
  */
 export class Client {
+  private readonly pool = new Agent({ keepAlive: true, timeout: IDLE_MS });
+
   private constructor(
     private readonly config: KubeConfig,
     private readonly server: string,
@@ -84,10 +102,17 @@ export class Client {
     return new Client(config, server.replace(/\/$/, ''));
   }
 
+  /** The pod's own namespace, or that of the kubeconfig's context. */
+  get namespace(): string {
+    return this.config.getContextObject(this.config.getCurrentContext())?.namespace?.trim() || 'default';
+  }
+
   /** @throws ApiError for an answer other than success. */
-  async call(path: string, options: CallOptions = {}): Promise<JsonObject> {
-    const response = await this.send(path, { signal: AbortSignal.timeout(CALL_TIMEOUT_MS), ...options });
-    return parseJson(await text(response)) as JsonObject;
+  call(path: string, options: CallOptions = {}): Promise<JsonObject> {
+    return withTimeLimit(CALL_TIMEOUT_MS, options.signal, async (signal) => {
+      const response = await this.send(path, { ...options, signal }, this.pool);
+      return parseJson(await text(response)) as JsonObject;
+    });
   }
 
   /** Undefined if there is no such object. */
@@ -101,11 +126,12 @@ export class Client {
   }
 
   /** Server-side apply, as the field manager `plimsoll`. */
-  apply(path: string, body: JsonObject): Promise<JsonObject> {
+  apply(path: string, body: JsonObject, signal?: AbortSignal): Promise<JsonObject> {
     return this.call(`${path}?fieldManager=plimsoll&force=true`, {
       method: 'PATCH',
       contentType: 'application/apply-patch+yaml',
       body,
+      signal,
     });
   }
 
@@ -122,17 +148,28 @@ export class Client {
   }
 
   /** Every object of a kind, a page at a time. */
-  async *pages(resource: Resource): AsyncGenerator<{ items: JsonObject[]; resourceVersion: string }> {
+  async *pages(
+    resource: Resource,
+    selection: Selection = {},
+    signal?: AbortSignal,
+  ): AsyncGenerator<{ items: JsonObject[]; resourceVersion: string }> {
     const { apiVersion, kind } = resource;
     let next = '';
     do {
       const page = await this.call(
-        `${pathOf(resource)}?limit=${PAGE_SIZE}&continue=${encodeURIComponent(next)}`,
+        `${queryOf(resource, selection)}&limit=${PAGE_SIZE}&continue=${encodeURIComponent(next)}`,
+        { signal },
       );
       const items = listAt(page, ['items']).map((item) => ({ apiVersion, kind, ...(item as JsonObject) }));
       yield { items, resourceVersion: textAt(page, ['metadata', 'resourceVersion']) ?? '' };
       next = textAt(page, ['metadata', 'continue']) ?? '';
     } while (next !== '');
+  }
+
+  async list(resource: Resource, selection: Selection, signal?: AbortSignal): Promise<JsonObject[]> {
+    const objects: JsonObject[] = [];
+    for await (const { items } of this.pages(resource, selection, signal)) objects.push(...items);
+    return objects;
   }
 
   /** The events of one watch request, until it ends or `signal` aborts it. */
@@ -145,6 +182,7 @@ export class Client {
   private async send(
     path: string,
     { method = 'GET', body, contentType = 'application/json', signal }: CallOptions,
+    pool?: Agent,
   ): Promise<IncomingMessage> {
     const options: RequestOptions = {
       method,
@@ -153,6 +191,8 @@ export class Client {
     };
     await this.config.applyToHTTPSOptions(options);
     const request = this.server.startsWith('http:') ? plainRequest : secureRequest;
+    // The library's own agent shakes hands anew for every call.
+    if (pool && request === secureRequest && !this.config.getCurrentCluster()?.proxyUrl) options.agent = pool;
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
       request(this.server + path, options, resolve)
         .on('error', (cause) =>

@@ -1,43 +1,51 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { removeAt } from '../json/edit.js';
 import { textAt } from '../json/path.js';
-import type { JsonObject } from '../json/value.js';
+import { jsonEquals, type JsonObject } from '../json/value.js';
 import { nameOf, namespaceOf } from '../kinds/resources.js';
-import { pathOf, type Client, type Resource } from './client.js';
+import { queryOf, type Client, type Kind, type Resource, type Selection } from './client.js';
 
 /** The API server is asked to end each watch after this long. One that runs on has stalled. */
 const WATCH_SECONDS = 60;
 const STALL_FACTOR = 1.25;
 const RETRY_MS = { first: 250, most: 5000 };
 
-export interface WatchOptions {
+export interface WatchOptions extends Selection {
   readonly signal: AbortSignal;
   readonly onError: (error: unknown) => void;
+  /** After each list, and each event that changed what is kept. */
   readonly onChange?: () => void;
+  /** For each object that came, changed or went, also while no watch was open. The cache is already current. */
+  readonly onObject?: (now: JsonObject | undefined, before: JsonObject | undefined) => void;
+  /** What to keep of an object; see `keepOnly`. A change to nothing that is kept is no event. */
+  readonly keep?: (object: JsonObject) => JsonObject;
   readonly watchSeconds?: number;
 }
 
-const keyOf = (namespace: string, name: string) => `${namespace}/${name}`;
+const keyOf = (object: JsonObject) => `${namespaceOf(object)}/${nameOf(object)}`;
+
+const withoutManagedFields = (object: JsonObject) =>
+  removeAt(object, ['metadata', 'managedFields']) as JsonObject;
 
 /** The objects of one kind, kept current. While the API server is away, it keeps what it last knew. */
 export class WatchCache {
   /** Settles once the first list has arrived. */
   readonly synced: Promise<void>;
-  /** Undefined while the API server does not serve the kind. */
+  /** Undefined while the API server does not serve the kind, or if a namespace is asked of a kind that has none. */
   resource: Resource | undefined;
 
   private objects = new Map<string, JsonObject>();
 
   constructor(
     private readonly client: Client,
-    private readonly kind: Pick<Resource, 'apiVersion' | 'kind'>,
+    private readonly kind: Kind,
     private readonly options: WatchOptions,
   ) {
     this.synced = new Promise((resolve) => void this.run(resolve));
   }
 
   get(name: string, namespace = ''): JsonObject | undefined {
-    return this.objects.get(keyOf(namespace, name));
+    return this.objects.get(`${namespace}/${name}`);
   }
 
   list(): JsonObject[] {
@@ -63,21 +71,26 @@ export class WatchCache {
   }
 
   private async relist(): Promise<string | undefined> {
-    const resource = await this.client.discover(this.kind.apiVersion, this.kind.kind);
-    const objects = new Map<string, JsonObject>();
+    const { signal, namespace, keep = withoutManagedFields, onObject, onChange } = this.options;
+    const served = await this.client.discover(this.kind.apiVersion, this.kind.kind);
+    const resource = namespace === undefined || served?.isNamespaced ? served : undefined;
+    const [before, objects] = [this.objects, new Map<string, JsonObject>()];
     let version: string | undefined;
-    for await (const page of resource ? this.client.pages(resource) : []) {
-      for (const item of page.items) store(objects, item);
+    for await (const page of resource ? this.client.pages(resource, this.options, signal) : []) {
+      for (const item of page.items) objects.set(keyOf(item), keep(item));
       version = page.resourceVersion;
     }
     [this.resource, this.objects] = [resource, objects];
-    this.options.onChange?.();
+    for (const key of onObject ? new Set([...before.keys(), ...objects.keys()]) : []) {
+      if (!jsonEquals(objects.get(key), before.get(key))) onObject?.(objects.get(key), before.get(key));
+    }
+    onChange?.();
     return version;
   }
 
   /** Follows one watch, and gives the version to go on from; undefined if that has expired. */
   private async watch(resource: Resource, from: string): Promise<string | undefined> {
-    const { signal, onChange, watchSeconds = WATCH_SECONDS } = this.options;
+    const { signal, watchSeconds = WATCH_SECONDS } = this.options;
     const ending = new AbortController();
     const end = () => ending.abort();
     const stall = setTimeout(end, watchSeconds * STALL_FACTOR * 1000);
@@ -86,14 +99,14 @@ export class WatchCache {
       signal.throwIfAborted();
       let version = from;
       const query = `watch=true&allowWatchBookmarks=true&timeoutSeconds=${watchSeconds}&resourceVersion=${from}`;
-      for await (const event of this.client.events(`${pathOf(resource)}?${query}`, ending.signal)) {
+      for await (const event of this.client.events(
+        `${queryOf(resource, this.options)}&${query}`,
+        ending.signal,
+      )) {
         if (event.type === 'ERROR') return undefined;
         const object = event.object as JsonObject;
         version = textAt(object, ['metadata', 'resourceVersion']) ?? version;
-        if (event.type === 'BOOKMARK') continue;
-        if (event.type === 'DELETED') this.objects.delete(keyOf(namespaceOf(object), nameOf(object)));
-        else store(this.objects, object);
-        onChange?.();
+        if (event.type !== 'BOOKMARK') this.take(object, event.type === 'DELETED');
       }
       return version;
     } finally {
@@ -102,11 +115,15 @@ export class WatchCache {
       end();
     }
   }
-}
 
-function store(objects: Map<string, JsonObject>, object: JsonObject): void {
-  objects.set(
-    keyOf(namespaceOf(object), nameOf(object)),
-    removeAt(object, ['metadata', 'managedFields']) as JsonObject,
-  );
+  private take(object: JsonObject, isGone: boolean): void {
+    const { keep = withoutManagedFields, onObject, onChange } = this.options;
+    const key = keyOf(object);
+    const [now, before] = [isGone ? undefined : keep(object), this.objects.get(key)];
+    if (jsonEquals(now, before)) return;
+    if (now) this.objects.set(key, now);
+    else this.objects.delete(key);
+    onObject?.(now, before);
+    onChange?.();
+  }
 }
