@@ -18,7 +18,8 @@ const layers = {
   webhook: [...core, 'kube'],
   audit: [...core, 'kube', 'report'],
   controller: [...core, 'kube'],
-  cli: [...core, 'kube', 'manifests', 'cases', 'report', 'webhook', 'audit', 'controller'],
+  check: [...core, 'kube', 'manifests', 'report'],
+  cli: [...core, 'check', 'kube', 'manifests', 'cases', 'report', 'webhook', 'audit', 'controller'],
 };
 
 function importRules([layer, allowed]) {

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { createReadStream, readdirSync, readFileSync, realpathSync, statSync, type Dirent } from 'node:fs';
 import { join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { InputError } from '../policy/source.js';
@@ -8,7 +8,9 @@ export const STANDARD_INPUT = '-';
 
 export const isManifestName = (name: string): boolean => /\.(?:ya?ml|json)$/.test(name);
 
-export const isPassedOverFolder = (name: string): boolean => name === '.git' || name === 'node_modules';
+/** A mounted ConfigMap shows each file again under `..data`. */
+export const isPassedOver = (name: string): boolean =>
+  name === '.git' || name === 'node_modules' || name.startsWith('..');
 
 /** Runs a file operation, and names the file and the cause if the system refuses it. */
 export function onFile<T>(file: string, operation: () => T): T {
@@ -20,19 +22,42 @@ export function onFile<T>(file: string, operation: () => T): T {
   }
 }
 
+export interface WalkOptions {
+  /** Files and folders to leave out. */
+  readonly isExcluded?: (path: string) => boolean;
+  /** Told of a folder that cannot be listed, so that the others are still read. The default throws. */
+  readonly onError?: (error: unknown) => void;
+}
+
 /** A file itself, or the YAML and JSON files at any depth in a folder, in a stable order. */
-export function filesAt(path: string, visited = new Set<string>()): string[] {
-  if (path === STANDARD_INPUT || !onFile(path, () => statSync(path)).isDirectory()) return [path];
-  // Links can lead in a circle, and a mounted ConfigMap shows each file again under `..data`.
-  if (visited.size === visited.add(realpathSync(path)).size) return [];
-  return onFile(path, () => readdirSync(path))
-    .filter((name) => !isPassedOverFolder(name) && !name.startsWith('..'))
-    .sort()
-    .flatMap((name) => {
-      const child = join(path, name);
-      if (isFolder(child)) return filesAt(child, visited);
-      return isManifestName(name) ? [child] : [];
+export function filesAt(path: string, options: WalkOptions = {}): string[] {
+  if (path === STANDARD_INPUT) return [path];
+  if (options.isExcluded?.(path)) return [];
+  return onFile(path, () => statSync(path)).isDirectory() ? filesIn(path, options, new Set()) : [path];
+}
+
+function filesIn(folder: string, options: WalkOptions, visited: Set<string>): string[] {
+  // Links can lead in a circle.
+  if (visited.size === visited.add(realpathSync(folder)).size) return [];
+  return entriesOf(folder, options)
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .flatMap((entry) => {
+      const path = join(folder, entry.name);
+      if (isPassedOver(entry.name) || options.isExcluded?.(path)) return [];
+      if (entry.isSymbolicLink() ? isFolder(path) : entry.isDirectory())
+        return filesIn(path, options, visited);
+      return isManifestName(entry.name) ? [path] : [];
     });
+}
+
+function entriesOf(folder: string, { onError }: WalkOptions): Dirent[] {
+  try {
+    return onFile(folder, () => readdirSync(folder, { withFileTypes: true }));
+  } catch (error) {
+    if (!onError) throw error;
+    onError(error);
+    return [];
+  }
 }
 
 function isFolder(path: string): boolean {
@@ -53,10 +78,12 @@ export function readFile(file: string): Buffer {
 }
 
 export async function readInput(file: string): Promise<Buffer> {
-  if (file !== STANDARD_INPUT) return readFile(file);
+  // A pipe, such as a shell's `<(...)`, has no size to ask for beforehand.
+  if (file !== STANDARD_INPUT && onFile(file, () => statSync(file)).isFile()) return readFile(file);
+  const stream = file === STANDARD_INPUT ? process.stdin : createReadStream(file);
   const parts: Buffer[] = [];
   let length = 0;
-  for await (const part of process.stdin as AsyncIterable<Buffer>) {
+  for await (const part of stream as AsyncIterable<Buffer>) {
     if ((length += part.length) > MAX_FILE_BYTES) throw tooLarge(file);
     parts.push(part);
   }

@@ -7,5 +7,8 @@ export const MAX_DOCUMENT_LENGTH = 8 * 1024 * 1024;
 
 export const MAX_DEPTH = 200;
 
-/** Values that aliases may add to one document. */
+/** What aliases may add to one document. */
 export const MAX_ALIASED_VALUES = 200_000;
+export const MAX_ALIASED_LENGTH = MAX_DOCUMENT_LENGTH;
+
+export const TOO_DEEP = `the document nests deeper than ${MAX_DEPTH} levels`;

@@ -1,17 +1,34 @@
 /** Reads a file's objects as kubectl does, and remembers where each field is written. */
-import type { Document } from 'yaml';
-import { textAt, type Path } from '../json/path.js';
-import { describeKind, isArray, isObject, type Json, type JsonObject } from '../json/value.js';
+import { stringifyJson } from '../json/codec.js';
+import type { Path } from '../json/path.js';
+import type { Json, JsonObject } from '../json/value.js';
 import type { Fault, Position, SourceDocument } from '../policy/source.js';
-import { MAX_DEPTH, MAX_DOCUMENT_LENGTH } from './limits.js';
-import { decode, splitDocuments, type Chunk } from './split.js';
-import { offsetOf, parseYaml, positionIn } from './yaml-document.js';
-import { startOf, SyntaxFault, YamlReader } from './yaml-value.js';
+import { Document } from './document.js';
+import { objectsIn, type Found } from './objects.js';
+import { SyntaxFault } from './parse.js';
+import { decode, splitDocuments } from './split.js';
+import { parseSyntax } from './syntax.js';
+import { UNRENDERED, templateNear } from './templates.js';
+import { ValueReader } from './yaml-value.js';
 
-export interface Manifest extends SourceDocument {
-  readonly chunk: Chunk;
-  /** Where the object is in its document: at the root, or among the items of a List. */
-  readonly root: Path;
+export class Manifest implements SourceDocument {
+  constructor(
+    readonly value: JsonObject,
+    readonly document: Document,
+    /** Where the object is in its document: at the root, or among the items of a List. */
+    readonly root: Path,
+    /** Known from the start where that spares parsing the document again. */
+    private start?: Position,
+  ) {}
+
+  get file(): string {
+    return this.document.file;
+  }
+
+  locate(path: Path, within?: number): Position {
+    const find = () => this.document.positionAt(this.document.offsetOf([...this.root, ...path], within));
+    return path.length > 0 ? find() : (this.start ??= find());
+  }
 }
 
 export type Reading =
@@ -24,158 +41,53 @@ export type Reading =
 export function* readManifests(file: string, content: Uint8Array | string): Generator<Reading> {
   const text = typeof content === 'string' ? content : decode(content);
   if (text === undefined) {
-    yield {
-      type: 'error',
-      fault: { file, message: 'the file is not text; save it as UTF-8, or as UTF-16 with a byte order mark' },
-    };
+    const message = 'the file is neither UTF-8 nor UTF-16 with a byte order mark; save it as one of those';
+    yield { type: 'error', fault: { file, message } };
     return;
   }
-  for (const chunk of splitDocuments(text)) yield* readChunk(file, chunk);
+  for (const chunk of splitDocuments(text)) yield* readDocument(new Document(file, chunk));
 }
 
-function readChunk(file: string, chunk: Chunk): Reading[] {
-  const readings: Reading[] = [];
-  const note = (type: 'warning' | 'error', message: string, offset: number) =>
-    readings.push({ type, fault: { file, ...positionIn(chunk, offset), message } });
+function readDocument(document: Document): Reading[] {
+  const { text } = document.chunk;
+  const warnings: Reading[] = [];
+  const warn = (message: string, offset: number) =>
+    warnings.push({ type: 'warning', fault: document.faultAt(offset, message) });
   try {
-    const [document, ignored] = parse(chunk.text);
-    const value = new YamlReader((message, offset) => note('warning', message, offset)).read(
-      document?.contents,
-    );
-    if (ignored?.contents?.range[1] !== ignored?.contents?.range[0]) {
-      note(
-        'warning',
-        "kubectl silently ignores a document after '...'; start it with '---'",
-        startOf(ignored?.contents),
+    const { root, ignoredAt } = parseSyntax(text);
+    const value: Json = root ? new ValueReader(warn).read(root) : null;
+    const found = value === null ? [] : objectsIn(value);
+    // What kubectl would drop from a file that it never reads is of no interest.
+    if (found[0]?.type === 'other') warnings.length = 0;
+    if (ignoredAt !== undefined)
+      warn("kubectl silently ignores a document after '...'; start it with '---'", ignoredAt);
+    // Decoding has put this character for each byte that is not UTF-8.
+    if (text.includes('\ufffd') && stringifyJson(value).includes('\ufffd'))
+      warn(
+        'this is not UTF-8, and kubectl silently replaces it; save the file as UTF-8',
+        text.indexOf('\ufffd'),
       );
-    }
-    if (value === null) return readings;
-    const origin = new Origin(file, chunk, positionIn(chunk, startOf(document?.contents)));
-    return readings.concat(objectsIn(value, origin));
+    const start = document.positionAt(root?.start ?? 0);
+    return warnings.concat(found.map((item) => placed(item, document, start)));
   } catch (error) {
     if (!(error instanceof SyntaxFault)) throw error;
-    const template = /^[^#\n]*?(?<!\$)\{\{/m.exec(chunk.text);
-    const isTemplate =
-      template &&
-      /\{\{-?\s*(?:[.$]|\/\*|(?:if|range|with|include|template|define|end|toYaml|tpl)\b)/.test(chunk.text);
-    if (!isTemplate) note('error', error.message, error.offset);
-    else
-      note(
-        'error',
-        "this is an unrendered Helm template; pipe in the output of 'helm template'",
-        template.index + template[0].length - 2,
-      );
-    return readings;
+    const template = templateNear(text, error.offset);
+    const fault =
+      template === undefined
+        ? document.faultAt(error.offset, error.message)
+        : document.faultAt(template, UNRENDERED);
+    return [{ type: 'error', fault }];
   }
 }
 
-/** Brackets or dashes that open one level each, with nothing between them. */
-const OBVIOUSLY_DEEP = new RegExp(`(?:^|[\\s:])(?:[[{]\\s*|- ){${MAX_DEPTH * 2}}`);
-
-function parse(text: string): Document.Parsed[] {
-  if (text.length > MAX_DOCUMENT_LENGTH)
-    throw new SyntaxFault(`the document is larger than ${MAX_DOCUMENT_LENGTH / 2 ** 20} MiB`, 0);
-  if (text.startsWith('---')) throw new SyntaxFault("kubectl allows only a comment after '---'", 0);
-  if (text.startsWith('%'))
-    throw new SyntaxFault('kubectl does not read YAML directives; remove this line', 0);
-  const deep = OBVIOUSLY_DEEP.exec(text);
-  if (deep) throw new SyntaxFault(`the document nests deeper than ${MAX_DEPTH} levels`, deep.index);
-  const documents = parseYaml(text);
-  // kubectl lets a comment touch what it follows.
-  const error = documents[0]?.errors.find(({ message }) => !message.startsWith('Comments must be separated'));
-  if (!error) return documents;
-  // After a colon, the parser's messages quote the source, which may be a secret.
-  const cause =
-    error.code === 'RESOURCE_EXHAUSTION'
-      ? `it nests deeper than ${MAX_DEPTH} levels`
-      : error.message.replace(/(?:: | \\).*/s, '');
-  throw new SyntaxFault(`not valid YAML: ${cause}`, error.pos[0]);
-}
-
-/** The syntax tree is many times the size of the text, so only the last one asked about is kept. */
-let lastParsed: { chunk: Chunk; document: Document.Parsed | undefined } | undefined;
-
-export function syntaxOf(chunk: Chunk): Document.Parsed | undefined {
-  if (lastParsed?.chunk !== chunk) lastParsed = { chunk, document: parseYaml(chunk.text)[0] };
-  return lastParsed.document;
-}
-
-class Origin {
-  constructor(
-    private readonly file: string,
-    private readonly chunk: Chunk,
-    private readonly start: Position,
-  ) {}
-
-  manifest(value: JsonObject, root: Path = []): Manifest {
-    return {
-      file: this.file,
-      chunk: this.chunk,
-      value,
-      root,
-      locate: (path, offset) => this.locate([...root, ...path], offset),
-    };
-  }
-
-  fault(path: Path, message: string): Fault {
-    return { file: this.file, ...this.locate(path), message };
-  }
-
-  private locate(path: Path, within?: number): Position {
-    const document = path.length > 0 ? syntaxOf(this.chunk) : undefined;
-    return document ? positionIn(this.chunk, offsetOf(document, this.chunk.text, path, within)) : this.start;
-  }
-}
-
-function objectsIn(value: Json, origin: Origin): Reading[] {
-  if (!isObject(value))
-    return [
-      {
-        type: 'other',
-        fault: origin.fault([], `the document is ${describeKind(value)}, not a Kubernetes object`),
-      },
-    ];
-  const [apiVersion, kind] = [textAt(value, ['apiVersion']), textAt(value, ['kind'])];
-  if (!kind || !isArray(value.items)) return [classify(value, [], origin)];
-
-  const readings = value.items.map((item, index): Reading => {
-    const root = ['items', index];
-    if (!isObject(item))
-      return {
-        type: 'error',
-        fault: origin.fault(root, `items[${index}]: is ${describeKind(item)}, not an object`),
-      };
-    if (isArray(item.items))
-      return {
-        type: 'error',
-        fault: origin.fault(root, `items[${index}]: kubectl cannot apply a List inside a List`),
-      };
-    const isBare = item.kind === undefined && item.apiVersion === undefined;
-    return classify(
-      isBare ? { apiVersion: apiVersion ?? '', kind: kind.replace(/List$/, ''), ...item } : item,
-      root,
-      origin,
-    );
-  });
-  if (kind.endsWith('List')) return readings;
-  return [
-    {
-      type: 'warning',
-      fault: origin.fault(['items'], `items: kubectl applies these, and silently not the ${kind} itself`),
-    },
-    ...readings,
-  ];
-}
-
-function classify(value: JsonObject, root: Path, origin: Origin): Reading {
-  const manifest = origin.manifest(value, root);
-  const missing = ['apiVersion', 'kind'].filter((key) => !textAt(value, [key]));
-  if (missing.length === 0) return { type: 'object', manifest };
-  const fault = origin.fault(root, `the document has no ${missing.join(' and no ')}`);
-  // Chart.yaml has an apiVersion and a chart's values may have a kind, but neither has metadata beside it.
-  const isMeant =
-    root.length > 0 ||
-    (isObject(value.metadata) &&
-      (missing.length === 1 || (value.spec !== undefined && value.metadata.name !== undefined)));
-  return isMeant ? { type: 'error', fault } : { type: 'other', manifest, fault };
+function placed(found: Found, document: Document, start: Position): Reading {
+  const { path } = found;
+  const manifest = (value: JsonObject) =>
+    new Manifest(value, document, path, path.length === 0 ? start : undefined);
+  if (found.type === 'object') return { type: 'object', manifest: manifest(found.value) };
+  const position = path.length === 0 ? start : document.positionAt(document.offsetOf(path));
+  const fault = { file: document.file, ...position, message: found.message };
+  return found.value
+    ? { type: 'other', manifest: manifest(found.value), fault }
+    : { type: found.type, fault };
 }

@@ -24,7 +24,7 @@ export function resolvePlain(text: string): Json {
   const word = WORDS.get(text);
   if (word !== undefined) return word;
   if (!/^[-+.\d]/.test(text)) return text;
-  const digits = text.startsWith('.') ? text : text.replaceAll('_', '');
+  const digits = text.startsWith('.') ? text.replace(/(?<=\d)_(?=\d)/g, '') : text.replaceAll('_', '');
   const [, sign, magnitude] = INTEGER.exec(digits) ?? [];
   if (magnitude !== undefined)
     return integer((sign === '-' ? -1n : 1n) * BigInt(magnitude.replace(/^0(?=\d)/, '0o')));

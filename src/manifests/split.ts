@@ -4,7 +4,6 @@ import { endOfString } from '../json/codec.js';
 export interface Chunk {
   readonly text: string;
   /** Where the text starts in the file. */
-  readonly offset: number;
   readonly firstLine: number;
   readonly firstColumn: number;
 }
@@ -18,18 +17,13 @@ export function decode(bytes: Uint8Array): string | undefined {
 }
 
 export function splitDocuments(text: string): Chunk[] {
-  let [line, lineStart] = [1, 0];
+  let [line, lineStart, next] = [1, 0, text.indexOf('\n')];
   return (jsonRanges(text) ?? yamlRanges(text)).map(([start, end]) => {
-    for (
-      let next = text.indexOf('\n', lineStart);
-      next >= 0 && next < start;
-      next = text.indexOf('\n', lineStart)
-    ) {
+    for (; next >= 0 && next < start; next = text.indexOf('\n', lineStart)) {
       [line, lineStart] = [line + 1, next + 1];
     }
     return {
       text: text.slice(start, end),
-      offset: start,
       firstLine: line,
       firstColumn: start - lineStart + 1,
     };

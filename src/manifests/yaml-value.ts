@@ -1,111 +1,84 @@
-import { isAlias, isMap, isNode, isScalar, isSeq, Scalar, type Node, type YAMLMap } from 'yaml';
+/** The JSON that kubectl makes of a document. */
 import { isArray, isObject, setOwn, type Json, type JsonObject } from '../json/value.js';
-import { MAX_ALIASED_VALUES, MAX_DEPTH } from './limits.js';
+import { MAX_ALIASED_LENGTH, MAX_ALIASED_VALUES, MAX_DEPTH, TOO_DEEP } from './limits.js';
+import { SyntaxFault } from './parse.js';
 import { resolvePlain } from './scalars.js';
+import { resolved, type Collection, type Entry, type Node, type Scalar } from './syntax.js';
 
-export class SyntaxFault extends Error {
-  constructor(
-    message: string,
-    readonly offset: number,
-  ) {
-    super(message);
-  }
+const TYPED = /^(?:!!|!<tag:yaml\.org,2002:)(int|float|bool|null|binary)>?$/;
+
+function scalarValue({ text, style, tag }: Scalar): Json {
+  if (tag === undefined) return style === 'plain' ? resolvePlain(text) : text;
+  const [, type] = TYPED.exec(tag) ?? [];
+  if (type === undefined) return text;
+  return type === 'binary' ? Buffer.from(text, 'base64').toString() : resolvePlain(text);
 }
 
-export const startOf = (node: unknown): number => (isNode(node) ? (node.range?.[0] ?? 0) : 0);
+export const isMerge = ({ key }: Entry): boolean =>
+  key?.type === 'scalar' && key.text === '<<' && key.style === 'plain';
 
-const CORE_TAG = 'tag:yaml.org,2002:';
-
-export function scalarValue({ type, tag, source = '' }: Scalar): Json {
-  if (tag === `${CORE_TAG}binary`) return Buffer.from(source, 'base64').toString();
-  const isResolved =
-    tag === undefined
-      ? type === Scalar.PLAIN
-      : ['int', 'float', 'bool', 'null'].includes(tag.replace(CORE_TAG, ''));
-  return isResolved ? resolvePlain(source) : source;
+/** JSON has only string keys, so `on:` becomes `"true"`. Undefined for what cannot be a key. */
+export function keyOf({ key }: Entry): string | undefined {
+  const node = key && resolved(key);
+  const value = node?.type === 'scalar' ? scalarValue(node) : null;
+  return typeof value === 'object' ? undefined : String(value);
 }
 
-export const isMergeKey = (key: unknown): boolean =>
-  isScalar(key) && key.source === '<<' && key.type === Scalar.PLAIN;
+export class ValueReader {
+  private aliasedValues = 0;
+  private aliasedLength = 0;
 
-/** JSON has only string keys, so `on:` becomes `"true"`. */
-export const keyText = (key: Json): string | undefined => (typeof key === 'object' ? undefined : String(key));
+  constructor(private readonly warn: (message: string, offset: number) => void = () => undefined) {}
 
-interface Anchored {
-  readonly value: Json;
-  readonly size: number;
-  readonly height: number;
-}
-
-/** The JSON that kubectl makes of a YAML node. */
-export class YamlReader {
-  private readonly anchors = new Map<string, Anchored>();
-  private size = 0;
-  private aliasedSize = 0;
-  private deepest = 0;
-
-  constructor(private readonly warn: (message: string, offset: number) => void) {}
-
-  /** @throws SyntaxFault */
-  read(node: unknown, depth = 0): Json {
-    if (!isNode(node)) return null;
-    const [sizeBefore, deepestBefore] = [this.size++, this.deepest];
-    this.deepest = depth;
-    const value = this.content(node, depth);
-    if (!isAlias(node) && node.anchor) {
-      this.anchors.set(node.anchor, { value, size: this.size - sizeBefore, height: this.deepest - depth });
+  /**
+   * @param alias the outermost alias through which the node was reached
+   * @throws SyntaxFault
+   */
+  read(node: Node, depth = 0, alias?: Node): Json {
+    if (depth > MAX_DEPTH) throw new SyntaxFault(TOO_DEEP, (alias ?? node).start);
+    if (alias) this.charge(node, alias);
+    if (node.type === 'alias') return this.read(node.target, depth, alias ?? node);
+    if (node.type !== 'scalar') {
+      if (node.type === 'map') return this.map(node, depth + 1, alias);
+      return node.entries.map(({ value }) => this.read(value, depth + 1, alias));
     }
-    this.deepest = Math.max(this.deepest, deepestBefore);
-    return value;
+    const value = scalarValue(node);
+    if (typeof value !== 'number' || Number.isFinite(value)) return value;
+    throw new SyntaxFault('JSON has no infinity or NaN; quote the value', node.start);
   }
 
-  private content(node: Node, depth: number): Json {
-    const refuse = (message: string): never => {
-      throw new SyntaxFault(message, startOf(node));
-    };
-    const anchored = isAlias(node) ? this.anchors.get(node.source) : undefined;
-    this.deepest += anchored?.height ?? 0;
-    if (this.deepest > MAX_DEPTH) refuse(`the document nests deeper than ${MAX_DEPTH} levels`);
-    if (isSeq(node)) return node.items.map((item) => this.read(item, depth + 1));
-    if (isMap(node)) return this.map(node, depth + 1);
-    if (isScalar(node)) {
-      const value = scalarValue(node);
-      return typeof value === 'number' && !Number.isFinite(value)
-        ? refuse('JSON has no infinity or NaN; quote the value')
-        : value;
-    }
-    if (!anchored)
-      return refuse('this alias has no anchor before it in the document; quote a value that starts with *');
-    this.size += anchored.size;
-    this.aliasedSize += anchored.size;
-    return this.aliasedSize > MAX_ALIASED_VALUES
-      ? refuse(`aliases expand to more than ${MAX_ALIASED_VALUES} values`)
-      : anchored.value;
+  private charge(node: Node, { start }: Node): void {
+    if (++this.aliasedValues > MAX_ALIASED_VALUES)
+      throw new SyntaxFault(`aliases expand to more than ${MAX_ALIASED_VALUES} values`, start);
+    if (node.type === 'scalar' && (this.aliasedLength += node.text.length) > MAX_ALIASED_LENGTH)
+      throw new SyntaxFault(`aliases expand to more than ${MAX_ALIASED_LENGTH / 2 ** 20} MiB`, start);
   }
 
-  private map({ items }: YAMLMap, depth: number): JsonObject {
+  private map({ entries }: Collection, depth: number, alias: Node | undefined): JsonObject {
     const object: Record<string, Json> = {};
-    const written = new Set<string>();
-    for (const { key, value } of items) {
-      if (isMergeKey(key)) {
+    let merged: Set<string> | undefined;
+    for (const entry of entries) {
+      if (isMerge(entry)) {
         // A merge overwrites the keys written before it, and of several maps the first wins.
-        const merged = this.read(value, depth - 1);
-        for (const source of isArray(merged) ? merged.toReversed() : [merged]) {
-          if (!isObject(source)) throw new SyntaxFault('<< takes a map or a list of maps', startOf(key));
-          for (const [name, item] of Object.entries(source)) setOwn(object, name, item);
+        const sources = this.read(entry.value, depth, alias);
+        for (const source of isArray(sources) ? sources.toReversed() : [sources]) {
+          if (!isObject(source)) throw new SyntaxFault('<< takes a map or a list of maps', entry.start);
+          for (const [name, item] of Object.entries(source)) {
+            (merged ??= new Set()).add(name);
+            setOwn(object, name, item);
+          }
         }
         continue;
       }
-      const name = keyText(this.read(key, depth));
+      const name = keyOf(entry);
       if (name === undefined)
-        throw new SyntaxFault('a key must be a string, a number or a boolean', startOf(key ?? value));
-      if (written.has(name))
+        throw new SyntaxFault('a key must be a string, a number or a boolean', entry.start);
+      if (!alias && Object.hasOwn(object, name) && !merged?.delete(name))
         this.warn(
           `the key ${JSON.stringify(name)} is repeated; kubectl silently keeps only the last`,
-          startOf(key),
+          entry.start,
         );
-      written.add(name);
-      setOwn(object, name, this.read(value, depth));
+      setOwn(object, name, this.read(entry.value, depth, alias));
     }
     return object;
   }
