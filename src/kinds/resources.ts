@@ -58,7 +58,10 @@ const CLUSTER_SCOPED: Readonly<Record<string, string>> = {
   policy: '',
 };
 
-function pluralOf(kind: string): string {
+export const isBuiltIn = (group: string): boolean =>
+  group !== 'plimsoll.dev' && Object.hasOwn(CLUSTER_SCOPED, group);
+
+export function pluralOf(kind: string): string {
   const singular = kind.toLowerCase();
   if (singular === 'endpoints') return singular;
   if (/(?:s|x|z|ch|sh)$/.test(singular)) return `${singular}es`;

@@ -3,7 +3,7 @@ import { parseJson, stringifyJson } from '../json/codec.js';
 import { removeAt, setAt } from '../json/edit.js';
 import { childOf, listAt, textAt, valueAt } from '../json/path.js';
 import { isArray, isObject, jsonEquals, own, type Json, type JsonObject } from '../json/value.js';
-import { kindOf, resourceOf } from '../kinds/resources.js';
+import { isBuiltIn, kindOf } from '../kinds/resources.js';
 
 const LAST_APPLIED = ['metadata', 'annotations', 'kubectl.kubernetes.io/last-applied-configuration'];
 
@@ -31,40 +31,32 @@ export function applied(manifest: JsonObject, stored: JsonObject, previous?: Jso
   const fieldsOf = (entries: readonly Json[]) =>
     entries.map((entry) => childOf(entry, 'fieldsV1')).filter(isObject);
   const ours = fieldsOf(managers.filter(isApplier));
-  // The API server keeps these, whatever a manifest that was once exported says.
-  const wanted = [['status'], ...SERVER_SET.map((key) => ['metadata', key])].reduce<Json>(removeAt, manifest);
+  const wanted = withoutServerSet(manifest);
   if (ours.length > 0) {
     const theirs = fieldsOf(managers.filter((entry) => !isApplier(entry)));
     return merged(stored, wanted, { ours, theirs, layout: fieldsOf(managers) }) as JsonObject;
   }
 
   // Client-side apply replaces every list of a custom resource.
-  const isBuiltIn = resourceOf(kindOf(manifest), []).isNamespaced !== undefined;
-  const layout = isBuiltIn ? fieldsOf(managers) : [];
+  const layout = isBuiltIn(kindOf(manifest).group) ? fieldsOf(managers) : [];
   const remembered = lastApplied(stored);
-  const before = removeAt(remembered ?? previous ?? {}, ['status']);
+  const before = fieldsIn(withoutServerSet(remembered ?? previous ?? {}), layout);
   const annotated = remembered ? setAt(wanted, LAST_APPLIED, stringifyJson(manifest)) : wanted;
-  const claims = {
-    ours: [
-      fieldsIn(
-        SERVER_SET.reduce((rest, key) => removeAt(rest, ['metadata', key]), before),
-        layout,
-      ),
-    ],
-    theirs: undefined,
-    layout,
-  };
-  return merged(stored, annotated, claims) as JsonObject;
+  return merged(stored, annotated, { ours: [before], theirs: undefined, layout }) as JsonObject;
 }
 
+/** The API server keeps these, whatever a manifest that was once exported says. */
 const SERVER_SET = [
+  'namespace',
   'uid',
   'resourceVersion',
   'generation',
   'creationTimestamp',
   'managedFields',
-  'namespace',
 ];
+
+const withoutServerSet = (manifest: Json) =>
+  SERVER_SET.reduce((rest, key) => removeAt(rest, ['metadata', key]), removeAt(manifest, ['status']));
 
 function lastApplied(stored: JsonObject): Json | undefined {
   try {

@@ -8,7 +8,7 @@ import { markdownReporter } from './markdown.js';
 import type { Notice, ObjectReport, Reporter, Summary } from './results.js';
 import { sarifReporter } from './sarif.js';
 import { paintFor, textReporter } from './text.js';
-import { describeNotice, printable } from './wording.js';
+import { noticeLine } from './wording.js';
 
 export const FORMATS = {
   text: () => textReporter(paintFor(process.stdout)),
@@ -57,7 +57,7 @@ export class Report {
   notice(notice: Notice): void {
     this.notices.push(notice);
     this.summary.unreadable += Number(notice.severity === 'error');
-    this.log.write(`${notice.severity}: ${printable(describeNotice(notice))}\n`);
+    this.log.write(noticeLine(notice));
   }
 
   async end(): Promise<Summary> {

@@ -1,7 +1,16 @@
 import { levelOf, remarkable, type Level, type ObjectReport, type Reporter, type Result } from './results.js';
 import { describeObject, describePlace, describeResult, describeSummary, printable } from './wording.js';
 
-const STYLES = { error: '1;31', warning: '1;33', note: '1;36', fine: '1;32', bold: '1', faint: '2' };
+const STYLES = {
+  error: '1;31',
+  warning: '1;33',
+  note: '1;36',
+  fine: '1;32',
+  added: '32',
+  removed: '31',
+  bold: '1',
+  faint: '2',
+};
 
 export type Paint = (style: keyof typeof STYLES, text: string) => string;
 

@@ -12,10 +12,12 @@ const escaped = (character: string) =>
 /** Users' text as one line that cannot steer a terminal. */
 export const printable = (text: string): string => text.replace(UNPRINTABLE, escaped);
 
-export const qualifiedName = ({ namespace, name }: ObjectReport): string =>
+type Identity = Pick<ObjectReport, 'kind' | 'namespace' | 'name'>;
+
+export const qualifiedName = ({ namespace, name }: Identity): string =>
   namespace === '' ? name : `${namespace}/${name}`;
 
-export const describeObject = (report: ObjectReport): string =>
+export const describeObject = (report: Identity): string =>
   `${report.kind} ${qualifiedName(report)}`.trimEnd();
 
 /** The API server's formats word every finding as a failure, which a skipped rule is not. */
@@ -30,6 +32,9 @@ export const describePlace = (file: string | undefined, { line, column }: Partia
 
 export const describeNotice = (notice: Notice): string =>
   notice.file === undefined ? notice.message : `${describePlace(notice.file, notice)}: ${notice.message}`;
+
+export const noticeLine = (notice: Notice): string =>
+  `${notice.severity}: ${printable(describeNotice(notice))}\n`;
 
 const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 

@@ -1,0 +1,104 @@
+/** Reads from a cluster what a check needs of it. A dry run would need the right to write, and this needs none. */
+import { paramsInFiles, type Context, type Params } from '../engine/context.js';
+import { textAt } from '../json/path.js';
+import type { JsonObject } from '../json/value.js';
+import { isBuiltIn, kindOf, nameOf, namespaceOf } from '../kinds/resources.js';
+import { ApiError, Client, pathOf, type Resource } from '../kube/client.js';
+import type { Policy } from '../policy/model.js';
+import type { PolicySet } from '../policy/policy-set.js';
+import type { ParamKind } from '../policy/specs.js';
+
+const DEFINITIONS = { apiVersion: 'apiextensions.k8s.io/v1', plural: 'customresourcedefinitions' };
+const NAMESPACES = { apiVersion: 'v1', plural: 'namespaces' };
+
+const CALLS_AT_ONCE = 16;
+
+/** `Promise.all` over a few items at a time. */
+export async function inTurns<Item, Result>(
+  items: readonly Item[],
+  run: (item: Item) => Promise<Result>,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  for (let start = 0; start < items.length; start += CALLS_AT_ONCE)
+    results.push(...(await Promise.all(items.slice(start, start + CALLS_AT_ONCE).map(run))));
+  return results;
+}
+
+const keyOf = ({ apiVersion, kind }: ParamKind) => `${apiVersion} ${kind}`;
+
+const typeOf = (object: JsonObject): ParamKind => ({
+  apiVersion: textAt(object, ['apiVersion']) ?? '',
+  kind: kindOf(object).kind,
+});
+
+export class Cluster {
+  private readonly resources = new Map<string, Promise<Resource | undefined>>();
+
+  private constructor(private readonly client: Client) {}
+
+  static async connect(kubeconfig: string): Promise<Cluster> {
+    return new Cluster(await Client.connect(kubeconfig));
+  }
+
+  /** Null if the cluster has no such object, or not even its kind. */
+  async find(object: JsonObject, namespace: string): Promise<JsonObject | null> {
+    const resource = nameOf(object) === '' ? undefined : await this.discover(typeOf(object));
+    const path = resource && pathOf(resource, resource.isNamespaced ? namespace : '', nameOf(object));
+    return (path === undefined ? null : await this.client.find(path)) ?? null;
+  }
+
+  /** Of the objects' kinds. Without the right to read one, discovery still gives its plural and scope. */
+  async definitions(objects: readonly JsonObject[]): Promise<JsonObject[]> {
+    const custom = objects.filter((object) => !isBuiltIn(kindOf(object).group));
+    const samples = new Map(custom.map((object) => [keyOf(typeOf(object)), object]));
+    const found = await inTurns([...samples.values()], async (object) => {
+      const resource = await this.discover(typeOf(object));
+      return resource ? [await this.definition(resource, kindOf(object).group)] : [];
+    });
+    return found.flat();
+  }
+
+  async namespaces(names: readonly string[]): Promise<JsonObject[]> {
+    const found = await inTurns([...new Set(names)], (name) =>
+      this.client.find(pathOf(NAMESPACES, '', name)),
+    );
+    return found.filter((namespace) => namespace !== undefined);
+  }
+
+  /** As in the webhook, params in the policy files win over those of the same name in the cluster. */
+  async params(set: PolicySet, policies: readonly Policy[]): Promise<Context['params']> {
+    const kinds = policies.flatMap((policy) => (policy.kind !== 'Policy' && policy.paramKind) || []);
+    const known = new Map<string, Params>();
+    for (const [key, kind] of new Map(kinds.map((kind) => [keyOf(kind), kind]))) {
+      const [inFiles, resource] = [paramsInFiles(set, kind), await this.discover(kind)];
+      const objects = new Map<string, JsonObject>();
+      const add = (object: JsonObject) => objects.set(`${namespaceOf(object)}/${nameOf(object)}`, object);
+      if (resource) for await (const { items } of this.client.pages(resource)) items.forEach(add);
+      inFiles.objects.forEach(add);
+      if (resource || objects.size > 0)
+        known.set(key, { isNamespaced: (resource ?? inFiles).isNamespaced, objects: [...objects.values()] });
+    }
+    return (kind) => known.get(keyOf(kind));
+  }
+
+  private async definition({ kind, plural, isNamespaced }: Resource, group: string): Promise<JsonObject> {
+    const spec = { group, names: { kind, plural }, scope: isNamespaced ? 'Namespaced' : 'Cluster' };
+    const outline = { apiVersion: DEFINITIONS.apiVersion, kind: 'CustomResourceDefinition', spec };
+    try {
+      return (await this.client.find(pathOf(DEFINITIONS, '', `${plural}.${group}`))) ?? outline;
+    } catch (error) {
+      if (error instanceof ApiError && error.status === 403) return outline;
+      throw error;
+    }
+  }
+
+  private discover(type: ParamKind): Promise<Resource | undefined> {
+    // The version comes from a manifest, and becomes part of a path.
+    const isWellFormed = /^(?:\w[\w.-]*\/)?\w+$/.test(type.apiVersion);
+    const found =
+      this.resources.get(keyOf(type)) ??
+      (isWellFormed ? this.client.discover(type.apiVersion, type.kind) : Promise.resolve(undefined));
+    this.resources.set(keyOf(type), found);
+    return found;
+  }
+}

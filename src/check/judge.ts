@@ -1,0 +1,111 @@
+/** One change in a pull request, as the cluster would judge it. */
+import type { Finding } from '../engine/decision.js';
+import { namesAnyVersion } from '../engine/match.js';
+import { isObject, type JsonObject } from '../json/value.js';
+import { isKind, kindOf, nameOf } from '../kinds/resources.js';
+import { applied } from '../manifests/apply.js';
+import { excerptOf } from '../manifests/excerpt.js';
+import type { Manifest } from '../manifests/read.js';
+import type { Write } from '../manifests/request.js';
+import type { AdmissionRequest } from '../policy/model.js';
+import type { ObjectReport, Result } from '../report/results.js';
+import type { Admission } from './admission.js';
+import { driftFindings } from './drift.js';
+
+export interface Change {
+  /** As it is written now, or for a deletion as it was. */
+  readonly manifest: Manifest;
+  readonly isDeletion: boolean;
+  /** The manifest before the change. */
+  readonly previous: JsonObject | undefined;
+  /** What a cluster holds: null if it has no such object, and undefined if none was asked. */
+  readonly live?: JsonObject | null | undefined;
+}
+
+export function judge(change: Change, admission: Admission, { drift }: { drift: boolean }): ObjectReport {
+  const { manifest } = change;
+  const { file, value } = manifest;
+  const findings = admission.policiesFor(value).length > 0 ? findingsOf(change, admission, drift) : [];
+  if (isKind(value, 'plimsoll.dev', 'PolicyException') && !change.isDeletion) findings.push(EXCEPTION);
+  const results = findings.map((finding): Result => {
+    const { field = [], outcome } = finding;
+    const hasExcerpt = field.length > 0 && outcome !== 'skip' && outcome !== 'pass';
+    const excerpt = hasExcerpt ? excerptOf(manifest, field, admission.sensitiveIn(value)) : undefined;
+    return { ...finding, position: manifest.locate(field), excerpt };
+  });
+  return {
+    file,
+    kind: kindOf(value).kind,
+    namespace: admission.addressOf(value).namespace,
+    name: nameOf(value),
+    results,
+  };
+}
+
+function findingsOf(change: Change, admission: Admission, drift: boolean): Finding[] {
+  const { manifest, isDeletion, previous, live } = change;
+  const { value } = manifest;
+  if (isDeletion && live === null) return [];
+  const old = live === undefined ? previous && storedOf(previous, admission) : live;
+  const [version, oldVersion] = [kindOf(value).version, kindOf(old ?? value).version];
+  const oldObject = (version === oldVersion && old) || null;
+  const write: Write = {
+    object: isDeletion ? null : oldObject ? applied(value, oldObject, previous) : value,
+    oldObject,
+  };
+  const decision = admission.admit(write, live !== undefined || hasStatus(previous));
+  return [
+    ...decision.findings,
+    ...(drift && !isDeletion ? driftFindings(value, decision) : []),
+    ...otherVersions(decision.request, admission),
+    ...(version === oldVersion
+      ? []
+      : [
+          unchecked(
+            'plimsoll',
+            `judged as new, as only the API server can convert the old side from ${oldVersion}`,
+          ),
+        ]),
+  ];
+}
+
+/** The old side went through the same mutations when it was applied. */
+const storedOf = (previous: JsonObject, admission: Admission) =>
+  admission.mutate({ object: previous, oldObject: null }).object;
+
+const hasStatus = (object: JsonObject | undefined) =>
+  isObject(object?.status) && Object.keys(object.status).length > 0;
+
+const unchecked = (policy: string, message: string): Finding => ({
+  policy,
+  rule: 'version',
+  outcome: 'skip',
+  actions: [],
+  message,
+});
+
+/** The API server would convert the object for these policies. */
+function otherVersions(request: AdmissionRequest, { set }: Admission): Finding[] {
+  const { version } = request.resource;
+  const names = set.candidates(request.resource).flatMap((policy) => {
+    const { resourceRules: rules = [], matchPolicy } = policy.match;
+    const naming = rules.filter((rule) => namesAnyVersion([rule], request));
+    const isOther =
+      naming.length > 0 &&
+      !naming.some(({ apiVersions }) => apiVersions.includes(version) || apiVersions.includes('*'));
+    return isOther && matchPolicy !== 'Exact'
+      ? [policy.kind === 'Policy' ? policy.family.name : policy.name]
+      : [];
+  });
+  const message = `not checked, as the policy is for another version than ${version}, and only the API server can convert`;
+  return Array.from(new Set(names), (name) => unchecked(name, message));
+}
+
+/** A change must not be able to exempt itself, nor to bring an exception that nobody notices. */
+const EXCEPTION: Finding = {
+  policy: 'plimsoll',
+  rule: 'exception',
+  outcome: 'skip',
+  actions: [],
+  message: 'this will exempt objects from rules; in this check, only the exceptions named with --policies do',
+};

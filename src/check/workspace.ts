@@ -1,0 +1,80 @@
+/** What `check`, `mutate` and `argocd` all start from: the manifests, the policies, and what they say of the cluster. */
+import type { JsonObject } from '../json/value.js';
+import { isKind } from '../kinds/resources.js';
+import { exclusion, readInputs, type Listener } from '../manifests/inputs.js';
+import { loadPolicies, type LoadOptions } from '../manifests/policy-files.js';
+import type { Manifest } from '../manifests/read.js';
+import type { PolicySet } from '../policy/policy-set.js';
+import { Admission, type Surroundings } from './admission.js';
+
+export interface InputOptions extends LoadOptions {
+  readonly namespace?: string;
+  readonly crds?: readonly string[];
+  readonly exclude?: readonly string[];
+}
+
+/** Hears of trouble with the input on behalf of another, and remembers whether any was an error. */
+export class Workspace implements Listener {
+  hasErrors = false;
+  readonly isExcluded: (path: string) => boolean;
+
+  constructor(
+    private readonly options: InputOptions,
+    private readonly listener: Listener,
+  ) {
+    this.isExcluded = exclusion(options.exclude);
+  }
+
+  notice(notice: Parameters<Listener['notice']>[0]): void {
+    this.hasErrors ||= notice.severity === 'error';
+    this.listener.notice(notice);
+  }
+
+  passOver(): void {
+    this.listener.passOver();
+  }
+
+  read(paths: readonly string[]): Promise<Manifest[]> {
+    return readInputs(paths, this, this.isExcluded);
+  }
+
+  /** Reads what is not itself being checked, and so counts in no total. */
+  readAside(paths: readonly string[]): Promise<Manifest[]> {
+    return readInputs(
+      paths,
+      { notice: (notice) => this.notice(notice), passOver: () => undefined },
+      this.isExcluded,
+    );
+  }
+
+  /** A run that finds nothing was most likely given the wrong path, and must not look like a pass. */
+  expectObjects(count: number, paths: readonly string[]): void {
+    if (count === 0 && !this.hasErrors)
+      this.notice({ severity: 'error', file: paths.join(', '), message: 'no Kubernetes object was found' });
+  }
+
+  policies(): PolicySet {
+    return loadPolicies({ ...this.options, warn: (fault) => this.notice({ ...fault, severity: 'warning' }) });
+  }
+
+  async surroundings(manifests: readonly Manifest[]): Promise<Surroundings> {
+    const definitions: JsonObject[] = [];
+    for (const path of this.options.crds ?? []) {
+      const read = await this.readAside([path]);
+      const found = read
+        .map(({ value }) => value)
+        .filter((value) => isKind(value, 'apiextensions.k8s.io', 'CustomResourceDefinition'));
+      if (found.length === 0)
+        this.notice({ severity: 'error', file: path, message: 'no CustomResourceDefinition was found' });
+      definitions.push(...found);
+    }
+    return {
+      namespace: this.options.namespace,
+      objects: [...definitions, ...manifests.map(({ value }) => value)],
+    };
+  }
+
+  async admission(manifests: readonly Manifest[]): Promise<Admission> {
+    return new Admission(this.policies(), await this.surroundings(manifests));
+  }
+}
