@@ -22,3 +22,9 @@ export function exclusionOf({ path, expr, bindings, typeEnv, value, typedResult 
   if (API_SERVER_DIFFERS.test(path)) return 'Fail in the API server too';
   return undefined;
 }
+
+/** The tests of a suite, each with its path. */
+export const flatten = (suite, path = []) => [
+  ...(suite.tests ?? []).map(({ original }) => ({ ...original, path: [...path, original.name].join('/') })),
+  ...(suite.suites ?? []).flatMap((child) => flatten(child, [...path, child.name])),
+];

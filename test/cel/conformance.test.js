@@ -10,12 +10,7 @@ import { parse } from '../../src/cel/parser.js';
 import { plan } from '../../src/cel/planner.js';
 import { DYN, formatType, listType, mapType, typeOf } from '../../src/cel/types.js';
 import { Bytes, double, int, numeric, typeNameOf, TypeValue, uint } from '../../src/cel/values.js';
-import { exclusionOf } from './conformance-exclusions.js';
-
-const flatten = (suite, path) => [
-  ...(suite.tests ?? []).map(({ original }) => ({ ...original, path: [...path, original.name].join('/') })),
-  ...(suite.suites ?? []).flatMap((child) => flatten(child, [...path, child.name])),
-];
+import { exclusionOf, flatten } from './conformance-exclusions.js';
 
 function decodeValue(encoded) {
   const [[kind, value]] = Object.entries(encoded);
@@ -102,7 +97,7 @@ function verify(sample) {
   if (!sample.checkOnly) expect(comparable(value)).toEqual(comparable(decodeValue(result)));
 }
 
-const samples = flatten(tests, []);
+const samples = flatten(tests);
 const applicable = samples.filter((sample) => !exclusionOf(sample));
 
 describe('CEL conformance', () => {
