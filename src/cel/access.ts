@@ -48,6 +48,8 @@ export const selectOptionalIndex = (container: Value, key: Value): Optional =>
   Optional.of(lookUp(unwrapped(container), key));
 
 function lookUp(container: Value, key: Value): Value | undefined {
+  if (isList(key)) return fail('invalid qualifier type: []interface {}');
+  if (isMap(key)) return fail('invalid qualifier type: map[string]interface {}');
   if (isList(container)) return itemAt(container, key);
   return isMap(container) ? find(container, key) : undefined;
 }

@@ -1,8 +1,9 @@
 import { dottedName } from './ast.js';
 import type { Call, Expr, Index, Item, Macro, Name, Select, StructLiteral } from './ast.js';
 import { resolveCall, resolveGlobal, type Environment } from './environment.js';
-import { attempt, CompileError, EvaluationError } from './errors.js';
-import type { Overload } from './overloads.js';
+import { CompileError, onLoad } from './errors.js';
+import { checkTemplate } from './library/string-format.js';
+import { checkLiterals, type Overload } from './overloads.js';
 import { didYouMean } from './suggest.js';
 import { BOOL, DYN, formatType, INT, isTypeVariable, listType, mapType, optionalType } from './types.js';
 import { paramOf, recordType, STRING, typeOf, type Type } from './types.js';
@@ -32,6 +33,7 @@ class Checker<Input> {
   readonly types = new Unifier();
   readonly overloads = new Map<Call, readonly Overload[]>();
   readonly reads = new Map<Expr, readonly string[]>();
+  private readonly itemTypes = new Map<Expr, Type>();
   /** The arguments of `format()` are the one place where the API server lets a literal mix types. */
   private formatDepth = 0;
 
@@ -161,7 +163,14 @@ class Checker<Input> {
     }
     this.overloads.set(expr, [...results.keys()]);
     checkLiterals([...results.keys()], args, expr.at);
+    if (name === 'format' && this.environment.uniformLiterals) this.template(expr);
     return others.every((other) => formatType(other) === formatType(first)) ? first : DYN;
+  }
+
+  private template({ target, args: [list], at }: Call): void {
+    if (target?.kind !== 'literal' || typeof target.value !== 'string' || list?.kind !== 'list') return;
+    const [text, types] = [target.value, list.items.map(({ value }) => this.itemTypes.get(value) ?? DYN)];
+    onLoad(() => checkTemplate(text, types), at);
   }
 
   private unknownFunction({ name, target, at }: Call, locals: Locals): never {
@@ -229,6 +238,7 @@ class Checker<Input> {
       const type = optional
         ? paramOf(this.expect(value, optionalType(this.types.fresh()), locals))
         : this.infer(value, locals);
+      this.itemTypes.set(value, type);
       const joined = common ? this.types.join(common, type) : type;
       if (common && !joined && this.environment.uniformLiterals && this.formatDepth === 0) {
         throw new CompileError(
@@ -242,10 +252,3 @@ class Checker<Input> {
   }
 }
 
-function checkLiterals(overloads: readonly Overload[], args: readonly Expr[], at: number): void {
-  const literals = args.map((arg) => (arg.kind === 'literal' ? arg.value : undefined));
-  for (const candidate of overloads) {
-    const outcome = attempt(() => candidate.checkLiterals?.(...literals));
-    if (outcome instanceof EvaluationError) throw new CompileError(outcome.message, at);
-  }
-}

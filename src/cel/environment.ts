@@ -18,7 +18,7 @@ export interface Environment<Input> {
   readonly refused?: ReadonlyMap<string, string>;
   /** Whether `Object{}` and `JSONPatch{}` can be built. */
   readonly patchTypes?: boolean;
-  /** Whether `[1, 'a']` is refused, as the API server does. */
+  /** Whether `[1, 'a']` and `'%d'.format(['a'])` are refused, as the API server does. */
   readonly uniformLiterals?: boolean;
   /** A namespace in which names are looked up first. */
   readonly container?: string;
@@ -45,7 +45,6 @@ const TYPE_NAMES = new Set([
     'optional_type',
   ],
   ...['google.protobuf.Timestamp', 'google.protobuf.Duration', 'net.IP', 'net.CIDR'],
-  ...['kubernetes.URL', 'kubernetes.Quantity', 'kubernetes.Semver'],
 ]);
 
 /** The names that macros have bound around a node. */

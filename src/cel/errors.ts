@@ -53,6 +53,12 @@ export function absorb(error: unknown): EvaluationError {
   throw error;
 }
 
+/** Runs `check` while compiling, so that an evaluation error is a fault at `offset` in the expression. */
+export function onLoad(check: () => unknown, offset: number): void {
+  const outcome = attempt(check);
+  if (outcome instanceof EvaluationError) throw new CompileError(outcome.message, offset);
+}
+
 export const succeeds = (compute: () => unknown): boolean => !(attempt(compute) instanceof EvaluationError);
 
 /** Runs `compute`, and puts `context` before the message of an evaluation error. */

@@ -1,3 +1,5 @@
+import type { Expr } from './ast.js';
+import { onLoad } from './errors.js';
 import { DYN, parseTypes, type Type } from './types.js';
 import type { Value } from './values.js';
 
@@ -35,4 +37,9 @@ export function overload(
     run: run as Overload['run'],
     checkLiterals,
   };
+}
+
+export function checkLiterals(overloads: readonly Overload[], args: readonly Expr[], at: number): void {
+  const literals = args.map((arg) => (arg.kind === 'literal' ? arg.value : undefined));
+  for (const candidate of overloads) onLoad(() => candidate.checkLiterals?.(...literals), at);
 }

@@ -1,27 +1,29 @@
+import type { Expr } from './ast.js';
 import { charge } from './cost.js';
+import type { ResolvedCall } from './environment.js';
 import { equals } from './equality.js';
 import { absorb, noSuchOverload, type EvaluationError } from './errors.js';
+import { describeMismatch } from './mismatch.js';
 import { Optional } from './optional.js';
 import type { Overload } from './overloads.js';
 import type { Step } from './planner.js';
 import { isTypeVariable, paramOf, type Type } from './types.js';
-import { isList, typeNameOf, type Value } from './values.js';
+import { isKubernetesValue, isList, typeNameOf, type Value } from './values.js';
 
-/** cel-go names the argument types in its error for every function but these. */
-const UNNAMED_IN_ERRORS = /^[_@!-]|^(?:size|matches)$/;
-
+/** `overloads` are those of the call's that the checker left possible. */
 export function planCall<Input>(
-  name: string,
+  call: ResolvedCall,
   overloads: readonly Overload[],
   args: readonly Step<Input>[],
 ): Step<Input> {
-  return planSpecialForm(name, args) ?? planStrictCall(name, overloads, args);
+  return planSpecialForm(call, args) ?? planStrictCall(call, overloads, args);
 }
 
 export const asBool = (value: Value): boolean => (typeof value === 'boolean' ? value : noSuchOverload());
 
 /** The calls that do not evaluate all their arguments, or that take any types. */
-function planSpecialForm<Input>(name: string, args: readonly Step<Input>[]): Step<Input> | undefined {
+function planSpecialForm<Input>(call: ResolvedCall, args: readonly Step<Input>[]): Step<Input> | undefined {
+  const { name } = call;
   const [a, b, c] = args;
   if (!a || !b) return undefined;
   switch (name) {
@@ -32,24 +34,44 @@ function planSpecialForm<Input>(name: string, args: readonly Step<Input>[]): Ste
     case '_?_:_':
       return c && ((input) => (asBool(a(input)) ? b(input) : c(input)));
     case '_==_':
-    case '_!=_': {
-      const wanted = name === '_==_';
       return (input) => {
         charge(1);
-        return equals(a(input), b(input)) === wanted;
+        const [left, right] = [a(input), b(input)];
+        return equals(left, right) || (isIncomparable(left, right) && noSuchOverload());
       };
-    }
+    case '_!=_':
+      return (input) => {
+        charge(1);
+        return !equals(a(input), b(input));
+      };
+    case '@in':
+      return planConstantSet(a, call.args[1]);
     case 'or':
     case 'orValue':
       return (input) => {
         const optional = a(input);
-        if (!(optional instanceof Optional)) return noSuchOverload();
+        if (!(optional instanceof Optional)) return optional;
         if (optional.value === undefined) return b(input);
         return name === 'or' ? optional : optional.value;
       };
     default:
       return undefined;
   }
+}
+
+/** Kubernetes' own types refuse `==` with another type, though not `!=`. */
+const isIncomparable = (left: Value, right: Value) =>
+  isKubernetesValue(left) && right !== null && typeNameOf(left) !== typeNameOf(right);
+
+/** As in cel-go, a list of constants costs the same at any length, and an empty one hides an error. */
+function planConstantSet<Input>(wanted: Step<Input>, list: Expr | undefined): Step<Input> | undefined {
+  if (list?.kind !== 'list') return undefined;
+  const texts = list.items.flatMap(({ value }) =>
+    value.kind === 'literal' && typeof value.value === 'string' ? [value.value] : [],
+  );
+  if (texts.length < list.items.length) return undefined;
+  const members = new Set<Value>(texts);
+  return members.size === 0 ? () => false : (input) => members.has(wanted(input));
 }
 
 /** One operand that is `decisive` settles the result, even if an earlier one failed. */
@@ -71,7 +93,7 @@ function planLogic<Input>(operands: readonly Step<Input>[], decisive: boolean): 
 }
 
 function planStrictCall<Input>(
-  name: string,
+  call: ResolvedCall,
   overloads: readonly Overload[],
   args: readonly Step<Input>[],
 ): Step<Input> {
@@ -82,9 +104,7 @@ function planStrictCall<Input>(
     for (const { guards, run } of candidates) {
       if (guards.every((admits, i) => admits(values[i] ?? null))) return run(...values);
     }
-    return noSuchOverload(
-      UNNAMED_IN_ERRORS.test(name) ? undefined : `${name}(${values.map(typeNameOf).join(', ')})`,
-    );
+    return noSuchOverload(describeMismatch(call, values));
   };
 }
 

@@ -79,8 +79,10 @@ function iterate<Input>(
       return visit(first.value);
     });
   }
-  const type = typeNameOf(container);
-  if (!isMap(container)) return fail(`got '${GO_TYPES[type] ?? type}', expected iterable type`);
+  if (!isMap(container)) {
+    const type = GO_TYPES[typeNameOf(container)] ?? typeNameOf(container);
+    return fail(second ? `unsupported comprehension range type: ${type}` : `got '${type}', expected iterable type`);
+  }
   return keysOf(container).some((key) => {
     charge(ITERATION_COST);
     first.value = key;

@@ -58,7 +58,7 @@ class Planner<Input> {
       case 'call': {
         const call = resolveCall(expr, this.environment.functions);
         const args = call.args.map((arg) => this.plan(arg, locals));
-        return planCall(call.name, this.narrowed.get(expr) ?? call.overloads, args);
+        return planCall(call, this.narrowed.get(expr) ?? call.overloads, args);
       }
       case 'macro':
         return this.macro(expr, locals);
@@ -66,7 +66,7 @@ class Planner<Input> {
         return this.list(expr.items, locals);
       case 'map': {
         const entries = this.entries(expr.items, (item) => this.plan(item.key, locals), locals);
-        return (input) => mapOf(entries(input), (key) => fail(`repeated key: ${mention(key)}`));
+        return (input) => mapOf(entries(input));
       }
       case 'struct': {
         const entries = this.entries(expr.items, (item) => () => item.field, locals);

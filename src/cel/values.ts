@@ -72,6 +72,10 @@ export const isList = (value: Value | undefined): value is List => Array.isArray
 export const isPlainMap = (value: Value | undefined): value is PlainMap =>
   typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Boxed);
 
+/** Whether it is a quantity, a URL or another value of the types that Kubernetes adds. */
+export const isKubernetesValue = (value: Value): boolean =>
+  value instanceof Boxed && /^(?:net|kubernetes)\./.test(value.typeName);
+
 export const isInt = (value: Value | undefined): value is Int =>
   Number.isSafeInteger(value) || typeof value === 'bigint';
 

@@ -1,7 +1,8 @@
 /** What the API server does for either of its policy formats before it runs the rules. */
 import { attempt, EvaluationError } from '../cel/errors.js';
 import type { Value } from '../cel/values.js';
-import type { JsonObject } from '../json/value.js';
+import { removeAt } from '../json/edit.js';
+import type { Json, JsonObject } from '../json/value.js';
 import { nameOf, namespaceOf } from '../kinds/resources.js';
 import type { Expression } from '../policy/language/expression.js';
 import { OutOfBudget, Scope } from '../policy/language/scope.js';
@@ -59,9 +60,15 @@ export function invocationsOf(
     return found.map((params) => ({
       binding,
       params,
-      namespace: namespace instanceof Error ? null : namespace,
+      namespace: namespace instanceof Error ? null : shownNamespace(namespace),
     }));
   });
+}
+
+/** The API server shows a policy neither the Namespace's kind nor who owns and manages it. */
+function shownNamespace(namespace: JsonObject | null): JsonObject | null {
+  const hidden = [['apiVersion'], ['kind'], ['metadata', 'managedFields'], ['metadata', 'ownerReferences']];
+  return hidden.reduce<Json>((rest, path) => removeAt(rest, path), namespace) as JsonObject | null;
 }
 
 function findParams(

@@ -8,9 +8,9 @@ const PROTOBUF =
 export const LATER_STRING_LIBRARY =
   /^string_ext\/(?:value_errors\/(?:last)?indexof_out_of_range|format\/(?:scientific notation|default precision for scientific|dyntype (?:support for (?:scientific|lists|maps)|NaN)|(?:positive|negative) infinity|NaN support for decimal|(?:list|map) support))/;
 
-/** The specification wants an error where cel-go, and so the API server, gives an empty optional. */
+/** The specification wants an error where cel-go, and so the API server, gives a value. */
 export const API_SERVER_DIFFERS =
-  /^optionals\/optionals\/map_(?:null_entry_no_such_key|present_key_invalid_field)$/;
+  /^optionals\/optionals\/map_(?:null_entry_no_such_key|present_key_invalid_field)$|^fields\/.*\/map_value_repeat_key/;
 
 /** Why a conformance test does not apply to Kubernetes CEL, in the words of docs/cel.md. */
 export function exclusionOf({ path, expr, bindings, typeEnv, value, typedResult }) {

@@ -83,7 +83,7 @@ function run(sample) {
 
 function verify(sample) {
   if (sample.evalError) {
-    // Kubernetes refuses a malformed timestamp or duration literal on load.
+    // Kubernetes refuses a literal that cannot be converted on load.
     const isLiteralFault = (error) =>
       error instanceof CompileError && /overflow|conversion/.test(error.message);
     expect(() => run(sample)).toThrow(

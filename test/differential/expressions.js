@@ -29,7 +29,8 @@ const revealing = (expression, name) => ({
   message: UNPRINTABLE,
 });
 
-function loads(documents) {
+/** The compiled documents, unless Plimsoll refuses them. */
+export function loads(documents) {
   try {
     return compile(...documents);
   } catch (error) {

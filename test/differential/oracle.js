@@ -102,8 +102,12 @@ export class Oracle {
     }
   }
 
-  async both(documents, act) {
-    return { native: await this.natively(documents, act), plimsoll: await this.throughPlimsoll(documents, act) };
+  /** What `act` gives on each side, by the name of each case. */
+  async both(documents, cases, act) {
+    const actOnAll = (side) => inTurn(cases, ([name, subject]) => act(subject, side, name));
+    const native = await this.natively(documents, actOnAll);
+    const plimsoll = await this.throughPlimsoll(documents, actOnAll);
+    return new Map(cases.map(([name], index) => [name, { native: native[index], plimsoll: plimsoll[index] }]));
   }
 
   async #remove(collections) {

@@ -27,8 +27,16 @@ function parseDouble(text: string): number {
   chargeText(text.length);
   if (/^[+-]?inf(?:inity)?$/i.test(text)) return text.startsWith('-') ? -Infinity : Infinity;
   if (/^nan$/i.test(text)) return NaN;
-  const value = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i.test(text) ? Number(text) : NaN;
+  // Go lets an underscore stand between two digits.
+  const plain = text.replace(/(?<=\d)_(?=\d)/g, '');
+  const value = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i.test(plain) ? Number(plain) : parseHexDouble(plain);
   return Number.isFinite(value) ? value : unconvertible('double');
+}
+
+function parseHexDouble(text: string): number {
+  const [, sign, whole = '', fraction = '', exponent] =
+    /^([+-]?)0x([\da-f]*)(?:\.([\da-f]*))?p([+-]?\d+)$/i.exec(text) ?? [];
+  return (sign === '-' ? -1 : 1) * parseInt(whole + fraction, 16) * 2 ** (Number(exponent) - 4 * fraction.length);
 }
 
 function doubleToInt(boxed: Double): Int {
@@ -46,6 +54,13 @@ function decodeUtf8({ value }: Bytes): string {
   return isUtf8(value) ? value.toString() : fail('invalid UTF-8 in bytes, cannot convert to string');
 }
 
+/** The API server converts a literal on load, and so refuses one that cannot be converted. */
+function converting<From extends Value>(from: string, to: string, convert: (value: From) => Value) {
+  return overload(`${to}(${from}): ${to}`, convert, (literal) => {
+    if (literal !== undefined) convert(literal as From);
+  });
+}
+
 const identity = (value: Value) => value;
 
 export const conversions: Library = [
@@ -58,16 +73,16 @@ export const conversions: Library = [
   overload('string(bytes): string', decodeUtf8),
   overload('dyn(A): dyn', identity),
   overload('type(A): type<A>', (value: Value) => new TypeValue(typeNameOf(value))),
-  overload('bool(string): bool', (text: string) => parseBool(text) ?? unconvertible('bool')),
-  overload('int(uint): int', (value: Uint) => int(value.value)),
-  overload('int(double): int', doubleToInt),
-  overload('int(string): int', (text: string) => int(parseInteger(text, 'int'))),
-  overload('uint(int): uint', (value: Int) => uint(BigInt(value))),
-  overload('uint(double): uint', doubleToUint),
-  overload('uint(string): uint', (text: string) => uint(parseInteger(text, 'uint'))),
+  converting('string', 'bool', (text: string) => parseBool(text) ?? unconvertible('bool')),
+  converting('uint', 'int', (value: Uint) => int(value.value)),
+  converting('double', 'int', doubleToInt),
+  converting('string', 'int', (text: string) => int(parseInteger(text, 'int'))),
+  converting('int', 'uint', (value: Int) => uint(BigInt(value))),
+  converting('double', 'uint', doubleToUint),
+  converting('string', 'uint', (text: string) => uint(parseInteger(text, 'uint'))),
   overload('double(int): double', (value: Int) => double(Number(value))),
   overload('double(uint): double', (value: Uint) => double(Number(value.value))),
-  overload('double(string): double', (text: string) => double(parseDouble(text))),
+  converting('string', 'double', (text: string) => double(parseDouble(text))),
   overload('bytes(string): bytes', (text: string) => {
     chargeText(text.length);
     return new Bytes(Buffer.from(text));

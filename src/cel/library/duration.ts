@@ -32,14 +32,12 @@ export class Duration extends Boxed {
     return other instanceof Duration ? Number(this.nanos - other.nanos) : undefined;
   }
   override text(): string {
-    const magnitude = this.nanos < 0n ? -this.nanos : this.nanos;
-    return `${this.nanos < 0n ? '-' : ''}${magnitude / SECOND}${fractionOf(magnitude % SECOND)}s`;
+    // Go passes through a double here, so a long duration loses its last digits.
+    const seconds = Number(this.nanos / SECOND) + Number(this.nanos % SECOND) / 1e9;
+    const isTiny = seconds !== 0 && Math.abs(seconds) < 1e-6;
+    return `${isTiny ? seconds.toFixed(9).replace(/0+$/, '') : seconds}s`;
   }
 }
-
-/** Nanoseconds as the digits after a whole second, without trailing zeros. */
-export const fractionOf = (nanos: bigint): string =>
-  `.${nanos.toString().padStart(9, '0')}`.replace(/\.?0*$/, '');
 
 /** Go's `time.ParseDuration`. */
 export function parseDuration(text: string): Duration {
@@ -68,6 +66,9 @@ export const durations: Library = [
     'duration(string): duration',
     parseDuration,
     (text) => typeof text === 'string' && parseDuration(text),
+  ),
+  overload('duration(int): duration', () =>
+    fail("type conversion error from 'int' to 'google.protobuf.Duration'"),
   ),
   overload('int(duration): int', ({ nanos }: Duration) => int(nanos)),
   overload(

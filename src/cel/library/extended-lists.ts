@@ -6,7 +6,7 @@ import type { Entry } from '../maps.js';
 import { overload, type Library } from '../overloads.js';
 import { isList, typeNameOf, type Int, type List, type Value } from '../values.js';
 import { walking } from './lists.js';
-import { contains, ORDERED_TYPES } from './operators.js';
+import { contains } from './operators.js';
 
 /** The values of the entries, in the order of their keys. */
 export function sortByKeys(entries: readonly Entry[]): List {
@@ -53,9 +53,5 @@ export const extendedLists: Library = [
   overload('(list<A>).distinct(): list<A>', distinct),
   walking('(list<A>).reverse(): list<A>', (list) => list.toReversed()),
   overload('lists.range(int): list<int>', range),
-  ...ORDERED_TYPES.map((type) =>
-    overload(`(list<${type}>).sort(): list<${type}>`, (list: List) =>
-      sortByKeys(list.map((item) => [item, item])),
-    ),
-  ),
+  overload('(list<A>).sort(): list<A>', (list: List) => sortByKeys(list.map((item) => [item, item]))),
 ];

@@ -1,7 +1,7 @@
 /** Kubernetes' own list functions. */
 import { charge } from '../cost.js';
 import { compare, equals } from '../equality.js';
-import { fail, noSuchOverload } from '../errors.js';
+import { attempt, fail, noSuchOverload } from '../errors.js';
 import { overload, type Library } from '../overloads.js';
 import { double, isList, typeNameOf, Uint, type List, type Value } from '../values.js';
 import { Duration, durations } from './duration.js';
@@ -28,14 +28,20 @@ function sum(type: string, zero: Value) {
   );
 }
 
+/** Kubernetes takes two items of unlike types as equal, if each has an order of its own. */
+function leniently(a: Value, b: Value): number {
+  const order = attempt(() => compare(a, b));
+  return typeof order === 'number' ? order : compare(a, a) + compare(b, b);
+}
+
 function extreme(name: string, sign: number) {
   return (list: List): Value => {
     if (list.length === 0) return fail(`${name} called on empty list`);
-    return list.reduce((best, item) => (compare(item, best) * sign > 0 ? item : best));
+    return list.reduce((best, item) => (leniently(item, best) * sign > 0 ? item : best));
   };
 }
 
-const isSorted = (list: List) => list.every((item, i) => i === 0 || compare(list[i - 1] ?? null, item) <= 0);
+const isSorted = (list: List) => list.every((item, i) => i === 0 || leniently(list[i - 1] ?? null, item) <= 0);
 
 export const lists: Library = [
   sum('int', 0),

@@ -23,7 +23,8 @@ export function compileRegex(pattern: string, errorPrefix = ''): Re2.RE2JS {
     compiled = engine.RE2JS.compile(pattern);
   } catch (error) {
     if (!(error instanceof engine.RE2JSException)) throw error;
-    return fail(errorPrefix + error.message);
+    // Go always quotes the part at fault, even an empty one.
+    return fail(errorPrefix + error.message.replace(/end of expression$/, '$&: ``'));
   }
   charge(compiled.programSize());
   if (cache.size >= CACHE_SIZE) cache.delete(cache.keys().next().value ?? '');

@@ -1,31 +1,60 @@
 /** `'%s'.format([...])` as the API server has it: cel-go's string library at version 2, in its en-US locale. */
+import { isUtf8 } from 'node:buffer';
 import { chargeText } from '../cost.js';
+import { compareCodePoints } from '../equality.js';
 import { explained, fail } from '../errors.js';
 import { entriesOf, isMap } from '../maps.js';
+import { Optional } from '../optional.js';
 import { overload, type Library } from '../overloads.js';
 import { formatDouble, mention, quote, textOf } from '../text.js';
-import { Bytes, isList, numeric, typeNameOf, TypeValue, type List, type Value } from '../values.js';
+import { Bytes, double, isKubernetesValue, isList, numeric, typeNameOf, TypeValue, type List, type Value } from '../values.js';
+import type { Type } from '../types.js';
 import { Duration } from './duration.js';
 import { Timestamp } from './timestamp.js';
 
 const DEFAULT_PRECISION = 6;
 const MAX_PRECISION = 100;
+const CLAUSE = /%(?:\.(\d*))?(.?)/gs;
 
 function format(template: string, args: List): string {
   chargeText(template.length);
   let used = 0;
-  return template.replace(/%(?:\.(\d*))?(.?)/gs, (whole, digits: string | undefined, verb: string) => {
+  return template.replace(CLAUSE, (whole, digits: string | undefined, verb: string) => {
     if (whole === '%%') return '%';
     const value = args[used++];
     if (value === undefined) return fail(`index ${used - 1} out of range`);
-    if (verb === '') return fail('unexpected end of string');
-    const clause =
-      CLAUSES.get(verb) ??
-      fail(`could not parse formatting clause: unrecognized formatting clause "${verb}"`);
+    const clause = clauseFor(verb, digits);
     const precision = Math.min(digits ? Number(digits) : DEFAULT_PRECISION, MAX_PRECISION);
     const text = explained('error during formatting', () => clause(value, precision));
     chargeText(text.length);
     return text;
+  });
+}
+
+function clauseFor(verb: string, digits: string | undefined): Clause {
+  if (verb === '' && digits === undefined) return fail('unexpected end of string');
+  return explained('could not parse formatting clause', () => {
+    if (verb === '') fail('error while parsing precision: could not find end of precision specifier');
+    if (digits === '')
+      fail('error while parsing precision: error while converting precision to integer: strconv.Atoi: parsing "": invalid syntax');
+    const firstByte = Buffer.from(verb).toString('latin1', 0, 1);
+    return CLAUSES.get(verb) ?? fail(`unrecognized formatting clause "${firstByte}"`);
+  });
+}
+
+/** A value of each type that some clause refuses. A string stands for itself or for a special double. */
+const SAMPLES = new Map<string, Value>(
+  [0, double(0), 'NaN', true, null, [], {}, Optional.none].map((value) => [typeNameOf(value), value]),
+);
+
+/** Fails if a template could never take arguments of these types. */
+export function checkTemplate(template: string, types: readonly Type[]): void {
+  const clauses = [...template.matchAll(CLAUSE)].filter(([whole]) => whole !== '%%');
+  if (clauses.length !== types.length)
+    fail(`format() needs ${clauses.length} in its list, one for each clause, but has ${types.length}`);
+  clauses.forEach(([, digits, verb = ''], index) => {
+    const [clause, sample] = [clauseFor(verb, digits), SAMPLES.get(types[index]?.name ?? '')];
+    if (sample !== undefined) clause(sample, 0);
   });
 }
 
@@ -37,13 +66,15 @@ function plain(value: Value): string {
   if (value === null) return 'null';
   if (value instanceof TypeValue) return value.name;
   if (isList(value)) return `[${value.map(nested).join(', ')}]`;
-  if (isMap(value))
-    return `{${entriesOf(value)
-      .map(([key, item]) => `${nested(key)}:${nested(item)}`)
-      .sort()
-      .join(', ')}}`;
+  if (isMap(value)) {
+    const pairs = entriesOf(value).map(([key, item]) => [nested(key), nested(item)] as const);
+    pairs.sort(([a], [b]) => compareCodePoints(a, b));
+    return `{${pairs.map((pair) => pair.join(':')).join(', ')}}`;
+  }
+  if (value instanceof Bytes && !isUtf8(value.value))
+    fail('could not convert argument "invalid UTF-8 in bytes, cannot convert to string" to string');
   const accepted = 'strings, bools, bytes, ints, doubles, maps, lists, types, durations, and timestamps';
-  const text = /^(?:net|kubernetes)\./.test(typeNameOf(value)) ? undefined : textOf(value);
+  const text = isKubernetesValue(value) ? undefined : textOf(value);
   return text ?? refuse(value, `string clause can only be used on ${accepted}`);
 }
 
@@ -54,6 +85,7 @@ function nested(value: Value): string {
   if (value instanceof Bytes) return `b${quote(mention(value))}`;
   if (value instanceof Timestamp) return `timestamp("${value.text()}")`;
   if (value instanceof Duration) return `duration("${value.text()}")`;
+  if (value instanceof Optional || isKubernetesValue(value)) fail(`no formatting function for ${typeNameOf(value)}`);
   if (typeNameOf(value) !== 'double') return plain(value);
   const number = Number(numeric(value));
   return Number.isFinite(number) ? fixed(number, DEFAULT_PRECISION, false) : quote(formatDouble(number));
@@ -73,14 +105,13 @@ function fixed(value: number, precision: number, useGrouping: boolean): string {
   return `${value < 0 ? '-' : ''}${grouped}${precision > 0 ? `.${digits.slice(-precision)}` : ''}`;
 }
 
-/** cel-go passes the precision as a width here, so there are always six decimals. */
-function scientific(value: number, width: number): string {
+function scientific(value: number): string {
   const [digits = '', power = ''] = value.toExponential(DEFAULT_PRECISION).split('e');
   const raised = power
     .slice(1)
     .padStart(2, '0')
     .replace(/\d/g, (digit) => '⁰¹²³⁴⁵⁶⁷⁸⁹'.charAt(Number(digit)));
-  return `${digits}\u202f×\u202f10${power.startsWith('-') ? '⁻' : ''}${raised}`.padStart(width);
+  return `${digits}×10${power.startsWith('-') ? '⁻' : ''}${raised}`;
 }
 
 function floating(name: string, write: (value: number, precision: number) => string): Clause {
@@ -123,7 +154,8 @@ const CLAUSES = new Map<string, Clause>([
   ['x', hex],
   ['X', (value) => hex(value).toUpperCase()],
   ['f', floating('fixed-point', (value, precision) => fixed(value, precision, true))],
-  ['e', floating('scientific', scientific)],
+  // cel-go passes the precision as a width here, so there are always six decimals.
+  ['e', (value, width) => floating('scientific', scientific)(value, width).padStart(width)],
 ]);
 
 export const stringFormat: Library = [overload('(string).format(list<dyn>): string', format)];

@@ -1,9 +1,10 @@
 import { charge } from '../cost.js';
 import { fail } from '../errors.js';
 import { overload, type Library } from '../overloads.js';
+import { quote } from '../text.js';
 import { Boxed, int, type Int, type Value } from '../values.js';
 import { unconvertible } from './conversions.js';
-import { Duration, fractionOf, SECOND } from './duration.js';
+import { Duration, SECOND } from './duration.js';
 
 const YEAR_1 = -62_135_596_800n * SECOND;
 const YEAR_10000 = 253_402_300_800n * SECOND;
@@ -39,6 +40,9 @@ export class Timestamp extends Boxed {
   }
 }
 
+/** Nanoseconds as the digits after a whole second, without trailing zeros. */
+const fractionOf = (nanos: bigint) => `.${nanos.toString().padStart(9, '0')}`.replace(/\.?0*$/, '');
+
 /** Whether `YYYY-MM-DD` names a day that exists. */
 export function isCalendarDate(text: string): boolean {
   const date = new Date(`${text}T00:00:00Z`);
@@ -69,6 +73,8 @@ const ZONE_LOOKUP_COST = 200;
 
 function namedOffset(timeZone: string, seconds: number): number {
   charge(ZONE_LOOKUP_COST);
+  const unreadable = timeZone.includes(':') ? timeZone.split(':').find((part) => !/^[+-]?\d+$/.test(part)) : undefined;
+  if (unreadable !== undefined) fail(`strconv.Atoi: parsing ${quote(unreadable)}: invalid syntax`);
   let format: Intl.DateTimeFormat;
   try {
     format = new Intl.DateTimeFormat('en-US', { timeZone, timeZoneName: 'longOffset' });

@@ -91,14 +91,18 @@ function parseUrl(text: string): Url {
     const reference = text.split('#', 1)[0] ?? '';
     const isSchemeless = /^\/\/[^/]/.test(reference);
     const parts = explained(`parse ${quote(text)}`, () => split(isSchemeless ? `x:${reference}` : reference));
-    return new Url(text, isSchemeless ? { ...parts, scheme: '' } : parts);
+    return new Url(text.replace(/^[^:/]*:/, (scheme) => scheme.toLowerCase()), isSchemeless ? { ...parts, scheme: '' } : parts);
   });
 }
 
 function escapedPath(path: string): string {
   if (/^[\w.~!$&'()*+,;=:@[\]%/-]*$/.test(path)) return path;
-  return unescape(path).replace(/[^\w.~$&+,/:;=@-]+/g, (run) =>
-    Buffer.from(run).toString('hex').toUpperCase().replace(/../g, '%$&'),
+  // One character for each byte, since an escape need not be UTF-8.
+  const bytes = Buffer.from(path)
+    .toString('latin1')
+    .replace(/%(..)/g, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)));
+  return bytes.replace(/[^\w.~$&+,/:;=@-]+/g, (run) =>
+    Buffer.from(run, 'latin1').toString('hex').toUpperCase().replace(/../g, '%$&'),
   );
 }
 

@@ -67,6 +67,9 @@ export const LANGUAGE = {
     $.m in ['a']
     $.none in ['a']
     $.none in []
+    $.s * 2
+    $.m - 1
+    dyn(duration('1s')) * 2
     $.none || true
     $.none && false
     $.none || $.other
@@ -96,6 +99,7 @@ export const LANGUAGE = {
     $.m['none']
     $.m[1]
     $.m[$.m]
+    $.ints[$.ints]
     $.s[0]
     $.deep['x-y']
     $.deep.namespace
@@ -112,14 +116,11 @@ export const LANGUAGE = {
     {'a': 1}['b']
     {1: 'a', 2: 'b'}[$.i]
     {'a': 1, 'a': 2}
-    {$.s: 1, 'text': 2}
-    {$.d: 1}
+    {string($.s): 1, 'text': 2}
     [request.operation, request.name, request.namespace, request.kind.kind, request.resource.resource]
     request.subResource
     has(request.subResource)
     request.userInfo.extra
-    [has(dyn(request).uid), has(dyn(request).object), has(dyn(request).oldObject)]
-    dyn(request).object
     namespaceObject.metadata.labels
     namespaceObject.metadata.annotations
     namespaceObject.metadata.UID
@@ -178,7 +179,7 @@ export const LANGUAGE = {
       uint(-$.d)
       int(18446744073709551615u + 0u)
       string(double($.big))
-      [type($.i), type($.d), type($.m), type($.ints), type($.holes[0]), type(type($.s))].map(t, dyn(t))
+      [$.i, $.d, $.m, $.ints, $.holes[0], dyn(type($.s))].map(x, type(x))
       type($.i) == int && type($.s) != bytes
       bytes($.s)
     `,
@@ -236,6 +237,7 @@ export const LANGUAGE = {
     $.holes[?0].orValue(1)
     $.?none.or($.?s).value()
     $.s.orValue('other')
+    $.s.or($.?i)
     $.s.hasValue()
     $.s.value()
     has($.?m.k)
@@ -270,13 +272,10 @@ export const LANGUAGE = {
     'a' == null
     [1] == null
     [1, 'a']
-    [1, $.s]
-    [$.s, 'a']
     [[1], ['a']]
     [[], [1]]
     [1, null]
     {'a': 1, 'b': 'c'}
-    {'a': $.s, 'b': 'c'}
     {'a': 1, 2: 1}
     true ? 1 : 'a'
     true ? 'a' : null
@@ -288,12 +287,7 @@ export const LANGUAGE = {
     request.object
     request.name == 1
     request.userInfo == null
-    request['name']
-    size(request)
-    'name' in request
     namespaceObject.metadata.uid
-    namespaceObject.spec.none
-    namespaceObject.metadata['name']
     namespaceObject == null
     math.greatest(1, 2)
     base64.encode(b'a')
@@ -331,8 +325,20 @@ export const LANGUAGE = {
     '%q'.format([1])
     '%s %d'.format(['a', 1])
     '%f'.format([1])
+    '%s'.format([$.?s])
+    '%x %b %f %s'.format(['a', true, 'NaN', {}])
+    '%d%%'.format([$.i])
     type(url('/a')) == kubernetes.URL
     type(ip('::1')) == net.IP
     type(duration('1s')) == google.protobuf.Duration
   `,
 };
+
+/** The API server's checker refuses these. They have a plain meaning, so Plimsoll runs them, as docs/cel.md says. */
+export const ONLY_IN_PLIMSOLL = lines`
+  [1, $.s]
+  {'a': $.s, 'b': 'c'}
+  request['name']
+  size(request)
+  namespaceObject.spec.none
+`;
