@@ -251,4 +251,3 @@ class Checker<Input> {
     return common ?? this.types.fresh();
   }
 }
-

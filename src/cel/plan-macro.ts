@@ -81,7 +81,9 @@ function iterate<Input>(
   }
   if (!isMap(container)) {
     const type = GO_TYPES[typeNameOf(container)] ?? typeNameOf(container);
-    return fail(second ? `unsupported comprehension range type: ${type}` : `got '${type}', expected iterable type`);
+    return fail(
+      second ? `unsupported comprehension range type: ${type}` : `got '${type}', expected iterable type`,
+    );
   }
   return keysOf(container).some((key) => {
     charge(ITERATION_COST);

@@ -4,6 +4,9 @@ const NEVER_NULL = new Set(['bool', 'int', 'uint', 'double', 'string', 'bytes', 
 
 const admitsNull = (type: Type) => type.fields !== undefined || !NEVER_NULL.has(type.name);
 
+/** A type can double with each call in a chain, so what lies deeper than this is left to evaluation. */
+const MAX_DEPTH = 8;
+
 /** Solves the type variables of one expression. `dyn` agrees with every type, and wins over it. */
 export class Unifier {
   private readonly solved = new Map<string, Type>();
@@ -41,11 +44,12 @@ export class Unifier {
   }
 
   /** Puts in what is known of each variable, and `unknown`, if given, for the rest. */
-  resolve(type: Type, unknown?: Type): Type {
+  resolve(type: Type, unknown?: Type, depth = 0): Type {
+    if (depth > MAX_DEPTH) return DYN;
     const solution = this.solved.get(type.name);
-    if (solution) return this.resolve(solution, unknown);
+    if (solution) return this.resolve(solution, unknown, depth);
     if (type.params.length === 0) return unknown && isTypeVariable(type) ? unknown : type;
-    return { ...type, params: type.params.map((param) => this.resolve(param, unknown)) };
+    return { ...type, params: type.params.map((param) => this.resolve(param, unknown, depth + 1)) };
   }
 
   private unifyAll(left: readonly Type[], right: readonly Type[]): boolean {

@@ -10,7 +10,7 @@ import type { AdmissionRequest, Binding, NativePolicy } from '../policy/model.js
 import { selects } from '../policy/selectors.js';
 import type { ParamKind, ParamRef } from '../policy/specs.js';
 import type { Context } from './context.js';
-import { conditionsHold, matches } from './match.js';
+import { bindingMatches, conditionsHold, matches } from './match.js';
 
 const CONDITIONS_COST_LIMIT = 2_500_000;
 
@@ -50,7 +50,7 @@ export function invocationsOf(
     const misconfigured = ({ message }: Error) => [
       { binding, problem: `failed to configure binding: ${message}` },
     ];
-    const bound = matches(binding.match, request, context);
+    const bound = bindingMatches(binding.match, request, context);
     if (bound === false) return [];
     const { namespace } = context;
     if (namespace instanceof Error && policy.needsNamespace) return misconfigured(namespace);
@@ -117,6 +117,7 @@ export function meetsConditions(
   const scope = new Scope({ request, params, namespace: null, costLimit: CONDITIONS_COST_LIMIT });
   const held = conditionsHold(conditions, scope);
   if (typeof held === 'boolean') return held;
+  if (scope.isSpent()) return new OutOfBudget();
   const messages = [...new Set(held.map(({ condition, error }) => describeError(condition, error, scope)))];
   return new Error(messages.length > 1 ? `[${messages.join(', ')}]` : messages[0]);
 }

@@ -44,23 +44,32 @@ function namesResource(
   return matchPolicy !== 'Exact' && names(resource) && !names(requestResource);
 }
 
+/** Events are the one resource that the API server serves in two groups. */
+const EVENT_GROUPS = ['', 'events.k8s.io'];
+
 /** Whether the rules name this resource, in the request's version or in any other. */
 export function namesAnyVersion(rules: readonly ResourceRule[], request: AdmissionRequest): boolean {
-  return rules.some((rule) => ruleMatches({ ...rule, apiVersions: ['*'] }, request, request.resource));
+  const { resource } = request;
+  const isEvent = resource.resource === 'events' && EVENT_GROUPS.includes(resource.group);
+  return (isEvent ? EVENT_GROUPS : [resource.group]).some((group) =>
+    rules.some((rule) => ruleMatches({ ...rule, apiVersions: ['*'] }, request, { ...resource, group })),
+  );
 }
 
-function excludes(
-  { excludeResourceRules: rules = [], matchPolicy }: MatchResources,
+/** Whether the rules name what the client wrote, whichever version the call is in. */
+function namesWrite(
+  rules: readonly ResourceRule[],
+  { matchPolicy }: MatchResources,
   request: AdmissionRequest,
 ): boolean {
   if (matchPolicy !== 'Exact') return namesAnyVersion(rules, request);
   return rules.some((rule) => ruleMatches(rule, request, request.requestResource ?? request.resource));
 }
 
-/** A Namespace is judged by its own labels; any other cluster-scoped object by none. */
+/** A Namespace is judged by the labels that it is being given, or else has; any other cluster-scoped object by none. */
 function selectedNamespace(request: AdmissionRequest, context: Context): JsonObject | null | Error {
   const { group, resource } = request.resource;
-  const subject = request.object ?? request.oldObject;
+  const subject = (request.subResource ? request.oldObject : request.object) ?? request.oldObject;
   return subject && resource === 'namespaces' && group === ''
     ? storedNamespace(nameOf(subject), subject)
     : context.namespace;
@@ -68,7 +77,24 @@ function selectedNamespace(request: AdmissionRequest, context: Context): JsonObj
 
 /** An Error where the answer depends on a Namespace that could not be read. */
 export function matches(match: MatchResources, request: AdmissionRequest, context: Context): boolean | Error {
-  if (!namesResource(match, request) || excludes(match, request)) return false;
+  return namesResource(match, request) && isSelectedBy(match, request, context);
+}
+
+/** As `matches`, but a binding has no say in the version that its policy sees. */
+export function bindingMatches(
+  match: MatchResources,
+  request: AdmissionRequest,
+  context: Context,
+): boolean | Error {
+  const { resourceRules = [] } = match;
+  return (
+    (resourceRules.length === 0 || namesWrite(resourceRules, match, request)) &&
+    isSelectedBy(match, request, context)
+  );
+}
+
+function isSelectedBy(match: MatchResources, request: AdmissionRequest, context: Context): boolean | Error {
+  if (namesWrite(match.excludeResourceRules ?? [], match, request)) return false;
   const { objectSelector = {}, namespaceSelector = {} } = match;
   const isSelected = (object: JsonObject | null) => object !== null && selects(objectSelector, object);
   if (!selectsEverything(objectSelector) && !isSelected(request.object) && !isSelected(request.oldObject))

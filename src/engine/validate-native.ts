@@ -1,7 +1,7 @@
 /** ValidatingAdmissionPolicy, with the API server's meaning and wording. */
 import { trimSpace } from '../cel/text.js';
 import { typeNameOf } from '../cel/values.js';
-import { Scope } from '../policy/language/scope.js';
+import { OutOfBudget, Scope } from '../policy/language/scope.js';
 import type { AdmissionRequest, Binding, NativeValidation, ValidatingPolicy } from '../policy/model.js';
 import type { Action } from '../policy/specs.js';
 import type { Context } from './context.js';
@@ -29,10 +29,12 @@ export function validateWithNative(
     const met = meetsConditions(policy, request, invocation);
     if (met instanceof Error) return [failure(policy, binding, { rule: 'match', message: met.message })];
     if (!met) return [];
-    return [
-      ...runValidations(policy, request, invocation),
-      ...annotate(policy, request, invocation, annotations),
-    ];
+    const findings = runValidations(policy, request, invocation);
+    const annotated = findings instanceof Error ? [] : annotate(policy, request, invocation, annotations);
+    // Running out of budget is one error for the whole policy, in place of all that was found.
+    if (findings instanceof Error || annotated instanceof Error)
+      return [failure(policy, binding, { rule: 'cost', message: new OutOfBudget().message })];
+    return [...findings, ...annotated];
   });
 }
 
@@ -61,13 +63,23 @@ function runValidations(
   policy: ValidatingPolicy,
   request: AdmissionRequest,
   invocation: Invocation,
-): Finding[] {
+): Finding[] | OutOfBudget {
   const { binding } = invocation;
   const scope = new Scope({ ...invocation, request });
-  const findings = policy.validations.map((validation, index): Finding => {
-    const [rule, result] = [nativeRuleName(index), evaluate(validation.expression, scope)];
-    if (result === true) return { policy: policy.name, rule, outcome: 'pass', actions: [] };
+  const results = policy.validations.map(({ expression }) => evaluate(expression, scope));
+  if (scope.isSpent()) return new OutOfBudget();
+  const messages = policy.validations.map((validation, index) =>
+    results[index] === true ? '' : messageOf(validation, scope),
+  );
+  return policy.validations.map((validation, index): Finding => {
+    const [rule, result] = [nativeRuleName(index), results[index]];
     if (result instanceof Error) return failure(policy, binding, { rule, message: result.message });
+    if (scope.isSpent())
+      return failure(policy, binding, {
+        rule,
+        message: `failed messageExpression: ${new OutOfBudget().message}`,
+      });
+    if (result === true) return { policy: policy.name, rule, outcome: 'pass', actions: [] };
     const native = { kind: policy.kind, binding: binding.name, reason: validation.reason };
     const { actions } = binding;
     return {
@@ -75,12 +87,10 @@ function runValidations(
       rule,
       outcome: outcomeOf(actions),
       actions,
-      message: messageOf(validation, scope),
+      message: messages[index] ?? '',
       native,
     };
   });
-  // Running out of budget is one error for the whole policy, in place of all that was found.
-  return scope.isSpent() ? findings.filter(({ outcome }) => outcome !== 'pass').slice(-1) : findings;
 }
 
 function messageOf({ message, messageExpression }: NativeValidation, scope: Scope): string {
@@ -96,10 +106,10 @@ function annotate(
   request: AdmissionRequest,
   invocation: Invocation,
   annotations: AuditAnnotations,
-): Finding[] {
+): Finding[] | OutOfBudget {
   if (policy.auditAnnotations.length === 0) return [];
   const scope = new Scope({ ...invocation, request });
-  return policy.auditAnnotations.flatMap(({ key, value }) => {
+  const findings = policy.auditAnnotations.flatMap(({ key, value }) => {
     const result = evaluate(value, scope);
     if (typeof result === 'string' && trimSpace(result) !== '') {
       const name = `${policy.name}/${key}`;
@@ -115,4 +125,5 @@ function annotate(
       failure(policy, invocation.binding, { rule: `auditAnnotations[${key}]`, message, actions: ['Deny'] }),
     ];
   });
+  return scope.isSpent() ? new OutOfBudget() : findings;
 }

@@ -1,14 +1,16 @@
 /** Compiles the API server's own policy formats. */
 import { DYN, STRING, typeOf } from '../cel/types.js';
+import { checkMatch, checkMessage, checkNames } from './check-native.js';
 import type { Declared } from './compile-policy.js';
 import { Vocabulary } from './language/vocabulary.js';
 import type { Binding, NativePolicy, ValidatingPolicy } from './model.js';
 import { selectsEverything } from './selectors.js';
 import { mapAll } from './source.js';
-import type { BindingSpec, NativeSpec, ValidatingPolicySpec } from './specs.js';
+import type { BindingSpec, NamedExpression, NativeSpec, ValidatingPolicySpec } from './specs.js';
 
 export function compileBinding({ name, spec, site }: Declared<BindingSpec>): Binding {
   const { matchResources = {}, paramRef, validationActions = [] } = spec;
+  checkMatch(matchResources, site.at('matchResources'));
   if (paramRef && !paramRef.name === !paramRef.selector)
     site.at('paramRef').fail("needs either a 'name' or a 'selector'");
   if (validationActions.includes('Deny') && validationActions.includes('Warn')) {
@@ -17,6 +19,14 @@ export function compileBinding({ name, spec, site }: Declared<BindingSpec>): Bin
   return { name, match: matchResources, paramRef, actions: validationActions };
 }
 
+/** Of two variables with one name the API server keeps the last, so the first is put out of reach. */
+const lastOfEachName = (variables: readonly NamedExpression[] = []) =>
+  variables.map((variable, index) =>
+    variables.findLastIndex(({ name }) => name === variable.name) === index
+      ? variable
+      : { ...variable, name: `${variable.name} (${index})` },
+  );
+
 /** Compiles what all native policies share, and through `compileRules` what is their own. */
 function compileNative<Rules>(
   { name, spec, site }: Declared<NativeSpec>,
@@ -24,14 +34,15 @@ function compileNative<Rules>(
   compileRules: (vocabulary: Vocabulary) => Rules,
 ): NativePolicy & Rules {
   const { matchConstraints: match, paramKind, failurePolicy = 'Fail' } = spec;
+  checkMatch(match, site.at('matchConstraints'));
+  checkNames(spec.matchConditions ?? [], 'name', site.at('matchConditions'));
   const namesRead = new Set<string>();
   const vocabulary = Vocabulary.admission
     .with({ uniformLiterals: true })
     .noting(namesRead)
-    .withNames(paramKind ? { params: { type: DYN, read: ({ inputs }) => inputs.params ?? null } } : {})
-    .withVariables(spec.variables, site.at('variables'));
+    .withNames(paramKind ? { params: { type: DYN, read: ({ inputs }) => inputs.params ?? null } } : {});
   const conditions = vocabulary.conditions(spec.matchConditions, site.at('matchConditions'));
-  const rules = compileRules(vocabulary);
+  const rules = compileRules(vocabulary.withVariables(lastOfEachName(spec.variables), site.at('variables')));
   const selectors = [match, ...bindings.map((binding) => binding.match)].map(
     ({ namespaceSelector }) => namespaceSelector,
   );
@@ -44,11 +55,16 @@ export function compileValidatingPolicy(
   bindings: readonly Binding[],
 ): ValidatingPolicy {
   const {
+    name,
     spec: { validations = [], auditAnnotations = [] },
     site,
   } = declared;
   if (validations.length + auditAnnotations.length === 0)
     site.at('validations').fail('is required, unless there are auditAnnotations');
+  checkNames(auditAnnotations, 'key', site.at('auditAnnotations'), `${name}/`);
+  mapAll(validations, ({ message = '' }, index) =>
+    checkMessage(message, site.at('validations', index, 'message')),
+  );
   return compileNative(declared, bindings, (vocabulary) => ({
     kind: 'ValidatingAdmissionPolicy' as const,
     validations: mapAll(

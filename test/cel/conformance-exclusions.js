@@ -6,7 +6,7 @@ const PROTOBUF =
  * The differential test confirms each against the API server.
  */
 export const LATER_STRING_LIBRARY =
-  /^string_ext\/(?:value_errors\/(?:last)?indexof_out_of_range|format\/(?:scientific notation|default precision for scientific|dyntype (?:support for (?:scientific|lists|maps)|NaN)|(?:positive|negative) infinity|NaN support for decimal|(?:list|map) support))/;
+  /^string_ext\/(?:value_errors\/(?:last)?indexof_out_of_range|format\/(?:scientific notation|default precision for scientific|dyntype (?:support for (?:scientific|lists|maps)|NaN)|(?:positive|negative) infinity|NaN support for (?:decimal|scientific)|(?:list|map) support))/;
 
 /** The specification wants an error where cel-go, and so the API server, gives a value. */
 export const API_SERVER_DIFFERS =

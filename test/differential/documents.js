@@ -60,7 +60,10 @@ const MACHINE = record({
   plain: list(TEXT),
   tags: list(TEXT, 'set'),
   ports: list(
-    record({ port: { type: 'integer' }, protocol: { ...TEXT, default: 'TCP' }, name: TEXT }, { required: ['port'] }),
+    record(
+      { port: { type: 'integer' }, protocol: { ...TEXT, default: 'TCP' }, name: TEXT },
+      { required: ['port'] },
+    ),
     'map',
     { 'x-kubernetes-list-map-keys': ['port', 'protocol'] },
   ),
@@ -72,20 +75,25 @@ const MACHINE = record({
 
 function definition(kind, scope, spec, versions = ['v1']) {
   const plural = `${kind.toLowerCase()}s`;
-  return object('apiextensions.k8s.io/v1', 'CustomResourceDefinition', { name: `${plural}.example.com` }, {
-    spec: {
-      group: 'example.com',
-      scope,
-      names: { kind, plural },
-      versions: versions.map((name) => ({
-        name,
-        served: true,
-        storage: name === 'v1',
-        subresources: { status: {} },
-        schema: { openAPIV3Schema: record({ spec, status: ANYTHING }) },
-      })),
+  return object(
+    'apiextensions.k8s.io/v1',
+    'CustomResourceDefinition',
+    { name: `${plural}.example.com` },
+    {
+      spec: {
+        group: 'example.com',
+        scope,
+        names: { kind, plural },
+        versions: versions.map((name) => ({
+          name,
+          served: true,
+          storage: name === 'v1',
+          subresources: { status: {} },
+          schema: { openAPIV3Schema: record({ spec, status: ANYTHING }) },
+        })),
+      },
     },
-  });
+  );
 }
 
 export const DEFINITIONS = [

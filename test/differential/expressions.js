@@ -53,7 +53,12 @@ async function prepare(oracle, [library, expressions]) {
     key: expressions[index],
     documents: boundToCase(name, { validations: [validation] }),
     isRefused: isRefused(index),
-    subject: object('example.com/v1', 'Widget', { name: `case-${index}`, labels: { case: name } }, { spec: SPEC }),
+    subject: object(
+      'example.com/v1',
+      'Widget',
+      { name: `case-${index}`, labels: { case: name } },
+      { spec: SPEC },
+    ),
   }));
   return { cases, documents: isLater ? [binding] : [policy, binding] };
 }
@@ -65,13 +70,20 @@ export async function compareExpressions(oracle, libraries = EXPRESSIONS) {
   const compare = async ({ key, documents, isRefused, subject }) => {
     const native = isRefused ? REFUSED : verdictOf(await oracle.tryToCreate(subject)).message;
     const set = loads(documents);
-    const stored = { ...subject, metadata: { ...subject.metadata, creationTimestamp: '2025-01-01T00:00:00Z' } };
+    const stored = {
+      ...subject,
+      metadata: { ...subject.metadata, creationTimestamp: '2025-01-01T00:00:00Z' },
+    };
     const plimsoll = set ? decide(set, stored, { context: { namespace } }).denials[0] : REFUSED;
     return [key, { native, plimsoll }];
   };
   const compared = await oracle.natively(
     prepared.flatMap(({ documents }) => documents),
-    () => inTurn(prepared.flatMap(({ cases }) => cases), compare),
+    () =>
+      inTurn(
+        prepared.flatMap(({ cases }) => cases),
+        compare,
+      ),
   );
   return new Map(compared);
 }

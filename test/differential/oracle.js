@@ -1,5 +1,4 @@
 // A real API server that judges writes twice: by its own admission policies, and by Plimsoll as its webhook.
-import { stringifyJson } from '../../src/json/codec.js';
 import { addressOf } from '../../src/manifests/request.js';
 import { compilePolicies } from '../../src/policy/compile.js';
 import { startControlPlane } from '../support/control-plane.js';
@@ -12,7 +11,13 @@ const BINDINGS = ['v1/validatingadmissionpolicybindings', 'v1beta1/mutatingadmis
 const POLICIES = BINDINGS.map((path) => path.replace('policybindings', 'policies'));
 const WEBHOOKS = ['v1/validatingwebhookconfigurations', 'v1/mutatingwebhookconfigurations'];
 
-export function collectionOf(object) {
+const serialize = (value) =>
+  JSON.stringify(value, (_, item) => (typeof item === 'bigint' ? `int64:${item}` : item)).replace(
+    /"int64:(\d+)"/g,
+    '$1',
+  );
+
+function collectionOf(object) {
   const { resource, namespace } = addressOf(object, NO_POLICIES, { definitions: DEFINITIONS });
   const root = object.apiVersion.includes('/') ? 'apis' : 'api';
   return `/${root}/${object.apiVersion}${namespace && `/namespaces/${namespace}`}/${resource}`;
@@ -20,22 +25,22 @@ export function collectionOf(object) {
 
 export const pathOf = (object) => `${collectionOf(object)}/${object.metadata.name}`;
 
-/** Policies that refuse every LimitRange. They are made and removed last, so they tell when the rest are in force. */
-const sentinels = () => {
+/** A policy that marks every LimitRange. It is made and removed last, so it tells when the rest are in force. */
+function withSentinel(documents) {
   const matchConstraints = { resourceRules: [rule('', 'limitranges')] };
-  const patch = "[JSONPatch{op: 'add', path: '/metadata/labels', value: {'seen': 'yes'}}]";
-  return [
-    ...bound('zz-sentinel', {
-      matchConstraints,
-      mutations: [{ patchType: 'JSONPatch', jsonPatch: { expression: patch } }],
-    }),
-    ...bound(
-      'zz-sentinel',
-      { matchConstraints, validations: [{ expression: 'false' }] },
-      { validationActions: ['Warn'] },
-    ),
-  ];
-};
+  const expression = "[JSONPatch{op: 'add', path: '/metadata/labels', value: {'zz-sentinel': ''}}]";
+  const sentinel = documents[0].kind.startsWith('Mutating')
+    ? bound('zz-sentinel', {
+        matchConstraints,
+        mutations: [{ patchType: 'JSONPatch', jsonPatch: { expression } }],
+      })
+    : bound(
+        'zz-sentinel',
+        { matchConstraints, validations: [{ expression: 'false' }] },
+        { validationActions: ['Warn'] },
+      );
+  return [...documents, ...sentinel];
+}
 
 export async function startOracle() {
   const plane = await startControlPlane();
@@ -49,7 +54,7 @@ export class Oracle {
   }
 
   create(object, query = '') {
-    return this.plane.api(collectionOf(object) + query, { body: stringifyJson(object) });
+    return this.plane.api(collectionOf(object) + query, { body: serialize(object) });
   }
 
   tryToCreate(object) {
@@ -80,8 +85,8 @@ export class Oracle {
   /** Runs `act` while the API server itself enforces the documents. */
   async natively(documents, act) {
     try {
-      await this.store(...documents, ...sentinels());
-      await this.#untilSentinels(true);
+      await this.store(...withSentinel(documents));
+      await this.#untilSentinel(true);
       return await act('native');
     } finally {
       await this.#remove([...BINDINGS, ...POLICIES]);
@@ -90,11 +95,16 @@ export class Oracle {
 
   /** Runs `act` while `plimsoll serve` enforces the documents. */
   async throughPlimsoll(documents, act) {
-    const text = [...documents, ...sentinels()].map(stringifyJson).join('\n');
-    const flags = ['--kubeconfig', this.plane.kubeconfig, '--policies', this.plane.write('policies.json', text)];
+    const text = withSentinel(documents).map(serialize).join('\n');
+    const flags = [
+      '--kubeconfig',
+      this.plane.kubeconfig,
+      '--policies',
+      this.plane.write('policies.json', text),
+    ];
     const server = await serve(flags);
     try {
-      await this.#untilSentinels(true);
+      await this.#untilSentinel(true);
       return await act('plimsoll');
     } finally {
       await this.#remove(WEBHOOKS);
@@ -107,20 +117,21 @@ export class Oracle {
     const actOnAll = (side) => inTurn(cases, ([name, subject]) => act(subject, side, name));
     const native = await this.natively(documents, actOnAll);
     const plimsoll = await this.throughPlimsoll(documents, actOnAll);
-    return new Map(cases.map(([name], index) => [name, { native: native[index], plimsoll: plimsoll[index] }]));
+    return new Map(
+      cases.map(([name], index) => [name, { native: native[index], plimsoll: plimsoll[index] }]),
+    );
   }
 
   async #remove(collections) {
     for (const path of collections) await this.plane.api(`/apis/${GROUP}/${path}`, { method: 'DELETE' });
-    await this.#untilSentinels(false);
+    await this.#untilSentinel(false);
   }
 
-  #untilSentinels(areInForce) {
+  #untilSentinel(isInForce) {
     const probe = { apiVersion: 'v1', kind: 'LimitRange', metadata: { name: 'probe' } };
     return eventually(async () => {
-      const { status, body, warnings } = await this.tryToCreate(probe);
-      const signs = [body.metadata.labels?.seen === 'yes', warnings.join().includes('zz-sentinel')];
-      return status === 201 && signs.every((sign) => sign === areInForce);
+      const { status, text, warnings } = await this.tryToCreate(probe);
+      return status === 201 && (text + warnings).includes('zz-sentinel') === isInForce;
     });
   }
 }

@@ -29,14 +29,18 @@ function parseDouble(text: string): number {
   if (/^nan$/i.test(text)) return NaN;
   // Go lets an underscore stand between two digits.
   const plain = text.replace(/(?<=\d)_(?=\d)/g, '');
-  const value = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i.test(plain) ? Number(plain) : parseHexDouble(plain);
+  const value = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i.test(plain)
+    ? Number(plain)
+    : parseHexDouble(plain);
   return Number.isFinite(value) ? value : unconvertible('double');
 }
 
 function parseHexDouble(text: string): number {
   const [, sign, whole = '', fraction = '', exponent] =
     /^([+-]?)0x([\da-f]*)(?:\.([\da-f]*))?p([+-]?\d+)$/i.exec(text) ?? [];
-  return (sign === '-' ? -1 : 1) * parseInt(whole + fraction, 16) * 2 ** (Number(exponent) - 4 * fraction.length);
+  return (
+    (sign === '-' ? -1 : 1) * parseInt(whole + fraction, 16) * 2 ** (Number(exponent) - 4 * fraction.length)
+  );
 }
 
 function doubleToInt(boxed: Double): Int {
@@ -55,9 +59,9 @@ function decodeUtf8({ value }: Bytes): string {
 }
 
 /** The API server converts a literal on load, and so refuses one that cannot be converted. */
-function converting<From extends Value>(from: string, to: string, convert: (value: From) => Value) {
+function converting(from: string, to: string, convert: (value: never) => Value) {
   return overload(`${to}(${from}): ${to}`, convert, (literal) => {
-    if (literal !== undefined) convert(literal as From);
+    if (literal !== undefined) convert(literal as never);
   });
 }
 

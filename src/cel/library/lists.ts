@@ -41,7 +41,8 @@ function extreme(name: string, sign: number) {
   };
 }
 
-const isSorted = (list: List) => list.every((item, i) => i === 0 || leniently(list[i - 1] ?? null, item) <= 0);
+const isSorted = (list: List) =>
+  list.every((item, i) => i === 0 || leniently(list[i - 1] ?? null, item) <= 0);
 
 export const lists: Library = [
   sum('int', 0),

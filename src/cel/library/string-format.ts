@@ -7,7 +7,17 @@ import { entriesOf, isMap } from '../maps.js';
 import { Optional } from '../optional.js';
 import { overload, type Library } from '../overloads.js';
 import { formatDouble, mention, quote, textOf } from '../text.js';
-import { Bytes, double, isKubernetesValue, isList, numeric, typeNameOf, TypeValue, type List, type Value } from '../values.js';
+import {
+  Bytes,
+  double,
+  isKubernetesValue,
+  isList,
+  numeric,
+  typeNameOf,
+  TypeValue,
+  type List,
+  type Value,
+} from '../values.js';
 import type { Type } from '../types.js';
 import { Duration } from './duration.js';
 import { Timestamp } from './timestamp.js';
@@ -36,7 +46,9 @@ function clauseFor(verb: string, digits: string | undefined): Clause {
   return explained('could not parse formatting clause', () => {
     if (verb === '') fail('error while parsing precision: could not find end of precision specifier');
     if (digits === '')
-      fail('error while parsing precision: error while converting precision to integer: strconv.Atoi: parsing "": invalid syntax');
+      fail(
+        'error while parsing precision: error while converting precision to integer: strconv.Atoi: parsing "": invalid syntax',
+      );
     const firstByte = Buffer.from(verb).toString('latin1', 0, 1);
     return CLAUSES.get(verb) ?? fail(`unrecognized formatting clause "${firstByte}"`);
   });
@@ -85,7 +97,8 @@ function nested(value: Value): string {
   if (value instanceof Bytes) return `b${quote(mention(value))}`;
   if (value instanceof Timestamp) return `timestamp("${value.text()}")`;
   if (value instanceof Duration) return `duration("${value.text()}")`;
-  if (value instanceof Optional || isKubernetesValue(value)) fail(`no formatting function for ${typeNameOf(value)}`);
+  if (value instanceof Optional || isKubernetesValue(value))
+    fail(`no formatting function for ${typeNameOf(value)}`);
   if (typeNameOf(value) !== 'double') return plain(value);
   const number = Number(numeric(value));
   return Number.isFinite(number) ? fixed(number, DEFAULT_PRECISION, false) : quote(formatDouble(number));

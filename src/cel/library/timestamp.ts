@@ -73,7 +73,9 @@ const ZONE_LOOKUP_COST = 200;
 
 function namedOffset(timeZone: string, seconds: number): number {
   charge(ZONE_LOOKUP_COST);
-  const unreadable = timeZone.includes(':') ? timeZone.split(':').find((part) => !/^[+-]?\d+$/.test(part)) : undefined;
+  const unreadable = timeZone.includes(':')
+    ? timeZone.split(':').find((part) => !/^[+-]?\d+$/.test(part))
+    : undefined;
   if (unreadable !== undefined) fail(`strconv.Atoi: parsing ${quote(unreadable)}: invalid syntax`);
   let format: Intl.DateTimeFormat;
   try {

@@ -91,7 +91,10 @@ function parseUrl(text: string): Url {
     const reference = text.split('#', 1)[0] ?? '';
     const isSchemeless = /^\/\/[^/]/.test(reference);
     const parts = explained(`parse ${quote(text)}`, () => split(isSchemeless ? `x:${reference}` : reference));
-    return new Url(text.replace(/^[^:/]*:/, (scheme) => scheme.toLowerCase()), isSchemeless ? { ...parts, scheme: '' } : parts);
+    return new Url(
+      text.replace(/^[^:/]*:/, (scheme) => scheme.toLowerCase()),
+      isSchemeless ? { ...parts, scheme: '' } : parts,
+    );
   });
 }
 

@@ -19,7 +19,7 @@ const nativeSpec = {
 };
 
 const bindingSpec = {
-  policyName: text('The policy to bind.'),
+  policyName: text('The policy to bind.', { minLength: 1 }),
   matchResources: matchResources(false),
   paramRef: record({
     name: text('The name of the params.'),

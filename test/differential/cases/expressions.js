@@ -25,7 +25,9 @@ export const lines = (...template) =>
 
 /** Each form with each text for `@`. The sum keeps the API server from computing it on load. */
 export const over = (forms, texts) =>
-  [forms].flat().flatMap((form) => texts.map((text) => form.replaceAll('@', () => `(${JSON.stringify(text)} + '')`)));
+  [forms]
+    .flat()
+    .flatMap((form) => texts.map((text) => form.replaceAll('@', () => `(${JSON.stringify(text)} + '')`)));
 
 export const words = (text) => ['', ...text.trim().split(/\s+/)];
 
@@ -197,7 +199,9 @@ export const LANGUAGE = {
     ...'FullYear Month Date DayOfMonth DayOfWeek DayOfYear Hours Minutes Seconds Milliseconds'
       .split(' ')
       .flatMap((part) =>
-        ['', "'Asia/Kolkata'", "'-03:30'"].map((zone) => `timestamp('2024-12-31T22:45:06.789+01:00').get${part}(${zone})`),
+        ['', "'Asia/Kolkata'", "'-03:30'"].map(
+          (zone) => `timestamp('2024-12-31T22:45:06.789+01:00').get${part}(${zone})`,
+        ),
       ),
     ...over("timestamp('2024-01-01T00:00:00Z').getMinutes(@)", words('Mars/Base -00:30 1:x')),
     ...lines`

@@ -64,7 +64,9 @@ export const LIBRARIES = {
     strings.quote('a"\\\n\t\a\x01é😀')
   `,
   'string formatting': [
-    ...formatted('%s', lines`
+    ...formatted(
+      '%s',
+      lines`
       $.s
       $.d
       1e6
@@ -85,14 +87,33 @@ export const LIBRARIES = {
       quantity('1')
       ip('::1')
       url('/a')
-    `),
-    ...formatted('%d', ['1234567', '1u', '$.d', '$.s', 'true', 'null'].map((value) => value.replace('$', 'object.spec'))),
+    `,
+    ),
+    ...formatted(
+      '%d',
+      ['1234567', '1u', '$.d', '$.s', 'true', 'null'].map((value) => value.replace('$', 'object.spec')),
+    ),
     ...['%f', '%.0f', '%.2f', '%.20f', '%e', '%.2e', '%.15e'].flatMap((clause) =>
-      formatted(clause, ['2.5', '0.125', '-1234567.891', '0.0', '-0.001', '1e25', '1e-7', "double('NaN')", '-1.0 / 0.0', '1']),
+      formatted(clause, [
+        '2.5',
+        '0.125',
+        '-1234567.891',
+        '0.0',
+        '-0.001',
+        '1e25',
+        '1e-7',
+        "double('NaN')",
+        '-1.0 / 0.0',
+        '1',
+      ]),
     ),
     ...formatted('%f', ["'NaN'", "'Infinity'", "'1.5'"]),
-    ...['%b', '%o', '%x', '%X'].flatMap((clause) => formatted(clause, ['-255', '255u', 'true', "'é'", "b'z'", '1.5'])),
-    ...['%%', '%', '%.', '%.f', '%.2', '%.2s', '%5d', '%s %s', 'none', '%é'].flatMap((clause) => formatted(clause, ['1.5'])),
+    ...['%b', '%o', '%x', '%X'].flatMap((clause) =>
+      formatted(clause, ['-255', '255u', 'true', "'é'", "b'z'", '1.5']),
+    ),
+    ...['%%', '%', '%.', '%.f', '%.2', '%.2s', '%5d', '%s %s', 'none', '%é'].flatMap((clause) =>
+      formatted(clause, ['1.5']),
+    ),
   ],
   'regular expressions': [
     ...lines`
@@ -107,7 +128,10 @@ export const LIBRARIES = {
       $.i.findAll('a')
       ['a12b3'.findAll('[0-9]+'), 'a1b2'.findAll('[0-9]', 1), 'a1'.findAll('[0-9]', 0), 'baac'.findAll('a*'), '😀é'.findAll('')]
     `,
-    ...over("'a'.matches(@)", words(String.raw`( ) [a a** *a (?=a) (?<!a) \1 \y a{1001} a{2,1} [z-a] \p{Nope} (?P<n a\ `)),
+    ...over(
+      "'a'.matches(@)",
+      words(String.raw`( ) [a a** *a (?=a) (?<!a) \1 \y a{1001} a{2,1} [z-a] \p{Nope} (?P<n a\ `),
+    ),
     ...over(["'a'.find(@)", "'a'.findAll(@)"], ['(']),
   ],
   lists: lines`
@@ -188,10 +212,15 @@ export const LIBRARIES = {
     ...over(['isIP(@)', 'ip.isCanonical(@)'], words('1.2.3.4 2001:DB8::1 2001:db8::1 x')),
     ...over(
       '[cidr(@)].map(c, [string(c), string(c.ip()), string(c.masked()), string(c.prefixLength())])',
-      words('10.1.2.3/8 0.0.0.0/0 2001:db8::1/32 10.0.0.0 10.0.0.0/33 10.0.0.0/08 10.0.0.0/+8 10.0.0.0/ x/8 ::ffff:1.2.3.4/120 fe80::1%a/64'),
+      words(
+        '10.1.2.3/8 0.0.0.0/0 2001:db8::1/32 10.0.0.0 10.0.0.0/33 10.0.0.0/08 10.0.0.0/+8 10.0.0.0/ x/8 ::ffff:1.2.3.4/120 fe80::1%a/64',
+      ),
     ),
     ...over('isCIDR(@)', words('10.0.0.1/8 10.0.0.1')),
-    ...over(["cidr('10.0.0.0/8').containsIP(@)", "cidr('10.0.0.0/8').containsIP(ip(@))"], words('10.9.9.9 11.0.0.0 ::1')),
+    ...over(
+      ["cidr('10.0.0.0/8').containsIP(@)", "cidr('10.0.0.0/8').containsIP(ip(@))"],
+      words('10.9.9.9 11.0.0.0 ::1'),
+    ),
     ...over(
       ["cidr('10.0.0.0/8').containsCIDR(@)", "cidr('10.0.0.0/8').containsCIDR(cidr(@))"],
       words('10.1.0.0/16 10.0.0.0/7 ::/64'),
@@ -203,7 +232,9 @@ export const LIBRARIES = {
     `,
   ],
   'named formats': [
-    ...Object.entries(FORMATS).flatMap(([name, texts]) => over(`format.${name}().validate(@).orValue([])`, texts)),
+    ...Object.entries(FORMATS).flatMap(([name, texts]) =>
+      over(`format.${name}().validate(@).orValue([])`, texts),
+    ),
     ...over('format.named(@).hasValue()', words('uuid labelValue nope')),
     ...lines`
       format.named('uuid').value() == format.uuid()
@@ -212,11 +243,19 @@ export const LIBRARIES = {
   ],
   versions: [
     ...over(
-      ['[semver(@)].map(v, [v.major(), v.minor(), v.patch()])', '[semver(@, true)].map(v, [v.major(), v.minor(), v.patch()])'],
-      words('1.2.3 v1.2.3 1.2 1 01.02.03 1.2.3-rc.1+b 1.2.3-01 1.2.3- 1.2.3+ 1.2.3+é 1.2-rc 1.2.3.4 1..3 a.b.c 1.0.0-a_b 99999999999999999999.0.0'),
+      [
+        '[semver(@)].map(v, [v.major(), v.minor(), v.patch()])',
+        '[semver(@, true)].map(v, [v.major(), v.minor(), v.patch()])',
+      ],
+      words(
+        '1.2.3 v1.2.3 1.2 1 01.02.03 1.2.3-rc.1+b 1.2.3-01 1.2.3- 1.2.3+ 1.2.3+é 1.2-rc 1.2.3.4 1..3 a.b.c 1.0.0-a_b 99999999999999999999.0.0',
+      ),
     ),
     ...over('[isSemver(@), isSemver(@, true), isSemver(@, false)]', ['1.0.0', 'v1', ' 1.0.0']),
-    ...over("semver('1.0.0-rc.2').compareTo(semver(@))", words('1.0.0 1.0.0-rc.10 1.0.0-rc 1.0.0-rc.2+b 1.0.0-1 0.9.9')),
+    ...over(
+      "semver('1.0.0-rc.2').compareTo(semver(@))",
+      words('1.0.0 1.0.0-rc.10 1.0.0-rc 1.0.0-rc.2+b 1.0.0-1 0.9.9'),
+    ),
     ...lines`
       [semver('1.0.0').isLessThan(semver('1.0.1')), semver('1.0.0').isGreaterThan(semver('1.0.1')), semver('1.0.0+a') == semver('1.0.0+b')]
       semver($.i)

@@ -1,16 +1,17 @@
 // Policies and bindings that are malformed, or nearly so.
 import { bound, WIDGETS } from '../documents.js';
 
-const validating = (more) => bound('load', { validations: [{ expression: 'true' }], ...more })[0];
+const validating = (more) => bound('load', { validations: [{ expression: 'true' }], ...more });
 const validation = (more) => validating({ validations: [{ expression: 'true', ...more }] });
 const matching = (more) => validating({ matchConstraints: { resourceRules: [WIDGETS], ...more } });
 const ruled = (more) => matching({ resourceRules: [{ ...WIDGETS, ...more }] });
-const binding = (more) => bound('load', {}, more)[1];
+const binding = (more) => bound('load', validating()[0].spec, more);
 const ref = (more) => binding({ paramRef: { parameterNotFoundAction: 'Deny', ...more } });
 const named = (...names) => names.map((name) => ({ name, expression: 'true' }));
 const annotations = (...keys) => ({ auditAnnotations: keys.map((key) => ({ key, valueExpression: "'a'" })) });
 const VARIABLE = { variables: named('a') };
 
+/** Each is a policy and its binding. */
 export const DOCUMENTS = {
   'a plain policy': validating(),
   'no validations': validating({ validations: [] }),
@@ -33,20 +34,34 @@ export const DOCUMENTS = {
   'an annotation key with a slash': validating(annotations('a/b')),
   'a variable twice': validating({ variables: named('a', 'a') }),
   'a variable with a dash': validating({ variables: named('a-b') }),
-  'a variable read too early': validating({ variables: [{ name: 'b', expression: 'variables.a' }, ...named('a')] }),
-  'a variable of the wrong type': validating({ ...VARIABLE, validations: [{ expression: 'variables.a == 1' }] }),
+  'a variable read too early': validating({
+    variables: [{ name: 'b', expression: 'variables.a' }, ...named('a')],
+  }),
+  'a variable of the wrong type': validating({
+    ...VARIABLE,
+    validations: [{ expression: 'variables.a == 1' }],
+  }),
   'a test for a variable': validating({ ...VARIABLE, validations: [{ expression: 'has(variables.a)' }] }),
-  'a variable in a condition': validating({ ...VARIABLE, matchConditions: [{ name: 'c', expression: 'variables.a' }] }),
+  'a variable in a condition': validating({
+    ...VARIABLE,
+    matchConditions: [{ name: 'c', expression: 'variables.a' }],
+  }),
   'a condition twice': validating({ matchConditions: named('a', 'a') }),
   'a condition with a space in its name': validating({ matchConditions: named('a b') }),
-  'too many conditions': validating({ matchConditions: named(...Array.from({ length: 65 }, (_, i) => `c${i}`)) }),
+  'too many conditions': validating({
+    matchConditions: named(...Array.from({ length: 65 }, (_, i) => `c${i}`)),
+  }),
   'no match constraints': validating({ matchConstraints: undefined }),
   'no rules': matching({ resourceRules: [] }),
   'an unknown match policy': matching({ matchPolicy: 'Loose' }),
   'In without values': matching({ objectSelector: { matchExpressions: [{ key: 'a', operator: 'In' }] } }),
-  'Exists with values': matching({ objectSelector: { matchExpressions: [{ key: 'a', operator: 'Exists', values: ['b'] }] } }),
+  'Exists with values': matching({
+    objectSelector: { matchExpressions: [{ key: 'a', operator: 'Exists', values: ['b'] }] },
+  }),
   'a malformed label': matching({ namespaceSelector: { matchLabels: { 'a b': 'c' } } }),
-  'a malformed label value': matching({ objectSelector: { matchExpressions: [{ key: 'a', operator: 'In', values: ['*'] }] } }),
+  'a malformed label value': matching({
+    objectSelector: { matchExpressions: [{ key: 'a', operator: 'In', values: ['*'] }] },
+  }),
   'an unknown operation': ruled({ operations: ['PATCH'] }),
   'no groups': ruled({ apiGroups: [] }),
   'a wildcard among groups': ruled({ apiGroups: ['*', 'apps'] }),

@@ -5,15 +5,30 @@ const widget = (name, place = 'prod', labels, version = 'v1') =>
   object(`example.com/${version}`, 'Widget', { name, namespace: place, labels }, { spec: {} });
 const gadget = (name) => object('example.com/v1', 'Gadget', { name }, { spec: {} });
 const pod = object('v1', 'Pod', { name: 'stored', namespace: 'prod' }, { spec: podSpec });
-const deployment = object('apps/v1', 'Deployment', { name: 'stored', namespace: 'prod' }, { spec: deploymentSpec });
+const deployment = object(
+  'apps/v1',
+  'Deployment',
+  { name: 'stored', namespace: 'prod' },
+  { spec: deploymentSpec },
+);
 const autoscaler = (version) =>
-  object(`autoscaling/${version}`, 'HorizontalPodAutoscaler', { name: 'new', namespace: 'prod' }, {
-    spec: { maxReplicas: 2, scaleTargetRef: { apiVersion: 'apps/v1', kind: 'Deployment', name: 'stored' } },
-  });
-const event = object('events.k8s.io/v1', 'Event', { name: 'new', namespace: 'prod' }, {
-  ...{ eventTime: '2025-01-01T00:00:00.000000Z', type: 'Normal', reason: 'R', action: 'A' },
-  ...{ reportingController: 'example.com/c', reportingInstance: 'c', regarding: { namespace: 'prod' } },
-});
+  object(
+    `autoscaling/${version}`,
+    'HorizontalPodAutoscaler',
+    { name: 'new', namespace: 'prod' },
+    {
+      spec: { maxReplicas: 2, scaleTargetRef: { apiVersion: 'apps/v1', kind: 'Deployment', name: 'stored' } },
+    },
+  );
+const event = object(
+  'events.k8s.io/v1',
+  'Event',
+  { name: 'new', namespace: 'prod' },
+  {
+    ...{ eventTime: '2025-01-01T00:00:00.000000Z', type: 'Normal', reason: 'R', action: 'A' },
+    ...{ reportingController: 'example.com/c', reportingInstance: 'c', regarding: { namespace: 'prod' } },
+  },
+);
 
 export const FIXTURES = [
   namespace('prod', { env: 'prod' }),
@@ -26,7 +41,7 @@ export const FIXTURES = [
 
 const relabel = (labels) => ({ metadata: { labels } });
 
-/** Each is made as a dry run. `of` is an object that is stored, and `body` a patch or a subresource. */
+/** None changes anything. `of` is an object that is stored, and `body` a patch or a subresource. */
 export const REQUESTS = {
   'create a widget': { create: widget('new') },
   'create a labelled widget elsewhere': { create: widget('special', 'dev', { tier: 'gold' }) },
@@ -43,11 +58,21 @@ export const REQUESTS = {
   'create a namespace': { create: namespace('new', { env: 'prod' }) },
   'relabel a namespace': { method: 'PATCH', of: namespace('prod'), body: relabel({ env: 'dev' }) },
   'delete a namespace': { method: 'DELETE', of: namespace('dev') },
-  'update a namespace status': { method: 'PATCH', of: namespace('prod'), sub: 'status', body: relabel({ env: 'dev' }) },
+  'update a namespace status': {
+    method: 'PATCH',
+    of: namespace('prod'),
+    sub: 'status',
+    body: relabel({ env: 'dev' }),
+  },
   'update a deployment': { method: 'PATCH', of: deployment, body: { spec: { replicas: 2 } } },
   'scale a deployment': { method: 'PATCH', of: deployment, sub: 'scale', body: { spec: { replicas: 2 } } },
-  'evict a pod': { method: 'POST', of: pod, sub: 'eviction', body: object('policy/v1', 'Eviction', pod.metadata) },
-  'run a command in a pod': { method: 'POST', of: pod, sub: 'exec', query: '&command=ls&stdout=true' },
+  'evict a pod': {
+    method: 'POST',
+    of: pod,
+    sub: 'eviction',
+    body: object('policy/v1', 'Eviction', pod.metadata),
+  },
+  'run a command in a pod': { method: 'POST', of: pod, sub: 'exec', query: 'command=ls&stdout=true' },
   'create an autoscaler as v1': { create: autoscaler('v1') },
   'create an autoscaler as v2': { create: autoscaler('v2') },
   'create an event in its newer group': { create: event },
@@ -79,15 +104,22 @@ export const ROUNDS = {
   selectors: {
     'in-prod': { match: { ...SEVERAL, namespaceSelector: { matchLabels: { env: 'prod' } } } },
     'not-in-prod': { match: { ...SEVERAL, namespaceSelector: where('env', 'NotIn', 'prod') } },
-    'by-name': { match: { ...SEVERAL, namespaceSelector: where('kubernetes.io/metadata.name', 'In', 'dev', 'new') } },
+    'by-name': {
+      match: { ...SEVERAL, namespaceSelector: where('kubernetes.io/metadata.name', 'In', 'dev', 'new') },
+    },
     gold: { match: { ...SEVERAL, objectSelector: { matchLabels: { tier: 'gold' } } } },
-    untiered: { match: { ...rules(widgets(), rule('', 'pods/*', ALL)), objectSelector: where('tier', 'DoesNotExist') } },
+    untiered: {
+      match: { ...rules(widgets(), rule('', 'pods/*', ALL)), objectSelector: where('tier', 'DoesNotExist') },
+    },
     'either-side': {
       match: { ...SEVERAL, objectSelector: where('tier', 'In', 'gold') },
       binding: { objectSelector: where('tier', 'In', 'iron') },
     },
     'bound-to-team': { match: SEVERAL, binding: { namespaceSelector: where('team', 'Exists') } },
-    'bound-to-updates': { match: rules(EVERYTHING), binding: rules(rule('apps', '*', { operations: ['UPDATE'] })) },
+    'bound-to-updates': {
+      match: rules(EVERYTHING),
+      binding: rules(rule('apps', '*', { operations: ['UPDATE'] })),
+    },
   },
   wildcards: {
     everything: { match: rules(EVERYTHING) },
@@ -97,10 +129,19 @@ export const ROUNDS = {
     namespaced: { match: rules({ ...EVERYTHING, scope: 'Namespaced' }) },
     'not-widgets': { match: { ...rules(EVERYTHING), excludeResourceRules: [widgets(), rule('', 'events')] } },
     'not-v1': { match: { ...rules(EVERYTHING), excludeResourceRules: [widgets()], matchPolicy: 'Exact' } },
-    'not-stored': { match: rules(EVERYTHING), binding: { excludeResourceRules: [{ ...EVERYTHING, resourceNames: ['stored'] }] } },
+    'not-stored': {
+      match: rules(EVERYTHING),
+      binding: { excludeResourceRules: [{ ...EVERYTHING, resourceNames: ['stored'] }] },
+    },
     'bound-to-v2': { match: rules(widgets()), binding: rules(widgets({ apiVersions: ['v2'] })) },
-    'bound-to-exact-v2': { match: rules(widgets()), binding: { ...rules(widgets({ apiVersions: ['v2'] })), matchPolicy: 'Exact' } },
-    'by-user': { match: SEVERAL, conditions: ["request.userInfo.username == 'ann'", 'namespaceObject == null'] },
+    'bound-to-exact-v2': {
+      match: rules(widgets()),
+      binding: { ...rules(widgets({ apiVersions: ['v2'] })), matchPolicy: 'Exact' },
+    },
+    'by-user': {
+      match: SEVERAL,
+      conditions: ["request.userInfo.username == 'ann'", 'namespaceObject == null'],
+    },
   },
 };
 

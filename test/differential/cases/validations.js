@@ -1,7 +1,8 @@
 // What a policy does once it matches: params, failure policies, messages and actions.
 import { object, rule } from '../documents.js';
 
-const limits = (name, namespace, most, labels) => object('v1', 'ConfigMap', { name, namespace, labels }, { data: { most } });
+const limits = (name, namespace, most, labels) =>
+  object('v1', 'ConfigMap', { name, namespace, labels }, { data: { most } });
 
 export const PARAMS = [
   limits('limits', 'default', '2', { set: 'all' }),
@@ -31,11 +32,12 @@ const RUNAWAY = `[${HUNDRED}].all(l, l.all(a, l.all(b, l.all(c, a == c))))`;
 /** A long pattern on a long text is charged much and takes little time. */
 const costly = (result) => `!object.spec.text.matches('^${'y'.repeat(3599)}') ? ${result} : ${result}`;
 
-export const LIMITED = {
+const LIMITED = {
   paramKind: CONFIG_MAP,
   ...checks({
     expression: 'object.spec.size <= int(params.data.most)',
-    messageExpression: "'%s %s/%s allows %s'.format([params.kind, params.metadata.namespace, params.metadata.name, params.data.most])",
+    messageExpression:
+      "'%s %s/%s allows %s'.format([params.kind, params.metadata.namespace, params.metadata.name, params.data.most])",
   }),
 };
 
@@ -46,7 +48,10 @@ const PLAIN = {
   message: [failing({ message: ' too large ' })],
   'first-of-several': [checks('true', { expression: 'false', message: 'one', reason: 'Forbidden' }, 'false')],
   ...Object.fromEntries(
-    ['Invalid', 'Forbidden', 'RequestEntityTooLarge'].map((reason) => [reason.toLowerCase(), [failing({ reason })]]),
+    ['Invalid', 'Forbidden', 'RequestEntityTooLarge'].map((reason) => [
+      reason.toLowerCase(),
+      [failing({ reason })],
+    ]),
   ),
   ...Object.fromEntries(
     Object.entries({
@@ -57,7 +62,10 @@ const PLAIN = {
       longest: 'string(object.spec.text).substring(0, 5120)',
       'too-long': 'string(object.spec.text).substring(0, 5121)',
       runaway: `string(${RUNAWAY})`,
-    }).map(([name, messageExpression]) => [`message-${name}`, [failing({ messageExpression, message: 'fallback' })]]),
+    }).map(([name, messageExpression]) => [
+      `message-${name}`,
+      [failing({ messageExpression, message: 'fallback' })],
+    ]),
   ),
   'warns-of-all': [checks('1 > 2', 'true', '2 > 3', '1 > 2'), WARN],
   'warns-in-quotes': [failing({ message: 'say "é" \\' }), WARN],
@@ -78,6 +86,12 @@ const PLAIN = {
       }),
     },
   ],
+  'variable-twice': [
+    {
+      variables: ['1', '2'].map((expression) => ({ name: 'a', expression })),
+      ...failing({ messageExpression: 'string(variables.a)' }),
+    },
+  ],
   'condition-holds': [when('object.spec.size == 5', 'true')],
   'condition-false-beside-broken': [when(BROKEN, 'false')],
   annotation: [annotating("'size ' + string(object.spec.size)")],
@@ -85,13 +99,22 @@ const PLAIN = {
   'params-by-name': [LIMITED, ref({ name: 'limits' })],
   'params-elsewhere': [LIMITED, ref({ name: 'limits', namespace: 'prod' })],
   'params-by-selector': [LIMITED, ref({ selector: { matchLabels: { set: 'all' } }, namespace: 'default' })],
-  'params-each': [{ ...LIMITED, validations: [{ ...LIMITED.validations[0], expression: 'false' }] }, ref({ selector: { matchLabels: { set: 'all' } }, namespace: 'default' }, WARN)],
+  'params-each': [
+    { ...LIMITED, validations: [{ ...LIMITED.validations[0], expression: 'false' }] },
+    ref({ selector: { matchLabels: { set: 'all' } }, namespace: 'default' }, WARN),
+  ],
   'params-all': [LIMITED, ref({ selector: {}, namespace: 'prod' })],
   'params-optional': [LIMITED, ref({ name: 'none', parameterNotFoundAction: 'Allow' })],
   'params-unreferenced': [{ paramKind: CONFIG_MAP, ...checks('params != null') }],
   'params-undeclared': [failing(), ref({ name: 'none' })],
-  'params-in-condition': [{ ...when("params.data.most == '2'"), paramKind: CONFIG_MAP }, ref({ name: 'limits', namespace: 'default' })],
-  'params-of-cluster': [{ paramKind: GADGET, ...checks('object.spec.size <= params.spec.most') }, ref({ name: 'limits' })],
+  'params-in-condition': [
+    { ...when("params.data.most == '2'"), paramKind: CONFIG_MAP },
+    ref({ name: 'limits', namespace: 'default' }),
+  ],
+  'params-of-cluster': [
+    { paramKind: GADGET, ...checks('object.spec.size <= params.spec.most') },
+    ref({ name: 'limits' }),
+  ],
 };
 
 /** Each of these goes wrong, and is tried under both failure policies and with each action. */
@@ -117,7 +140,17 @@ const FAULTY = {
   'over-limit': [checks('object.spec.text.matches(string(object.spec.text))')],
   'over-budget': [checks('false', ...Array(12).fill(costly('true')))],
   'conditions-over-budget': [when(BROKEN, ...Array(3).fill(costly('true')))],
-  'messages-over-budget': [checks(...Array(12).fill({ expression: 'true', messageExpression: costly("'m'") }))],
+  'annotations-over-budget': [
+    {
+      auditAnnotations: Array.from({ length: 12 }, (_, i) => ({
+        key: `k${i}`,
+        valueExpression: costly("'a'"),
+      })),
+    },
+  ],
+  'messages-over-budget': [
+    checks(...Array(12).fill({ expression: 'false', messageExpression: costly("'m'") })),
+  ],
 };
 
 const faulty = Object.entries(FAULTY).flatMap(([name, [spec, binding]]) =>
@@ -128,7 +161,10 @@ const faulty = Object.entries(FAULTY).flatMap(([name, [spec, binding]]) =>
     ['Ignore', 'Deny'],
   ].map(([failurePolicy, action]) => [
     `${name}-${failurePolicy}-${action}`.toLowerCase(),
-    [{ ...spec, failurePolicy }, { ...binding, validationActions: [action] }],
+    [
+      { ...spec, failurePolicy },
+      { ...binding, validationActions: [action] },
+    ],
   ]),
 );
 
@@ -138,5 +174,10 @@ export const VALIDATIONS = { ...PLAIN, ...Object.fromEntries(faulty) };
 
 export const subjectsOf = (name) =>
   (name.startsWith('params') ? ['Widget', 'Gadget'] : ['Widget']).map((kind) =>
-    object('example.com/v1', kind, { name: 'new', labels: { case: name } }, { spec: { size: 5, text: 'x'.repeat(10_000) } }),
+    object(
+      'example.com/v1',
+      kind,
+      { name: 'new', labels: { case: name } },
+      { spec: { size: 5, text: 'x'.repeat(10_000) } },
+    ),
   );
