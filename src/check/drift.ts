@@ -78,5 +78,5 @@ function additions(written: readonly Json[], stored: readonly Json[]): Json[] | 
 }
 
 /** A built-in kind merges its finalizers, and its lists of named items such as containers and volumes. */
-export const isKeyed = (list: Path, item: Json | undefined): boolean =>
+export const isKeyed = (list: readonly unknown[], item: Json | undefined): boolean =>
   list.at(-1) === 'finalizers' || textAt(item, ['name']) !== undefined;

@@ -7,6 +7,7 @@ type Definition = () => Promise<{ define(command: Command): void }>;
 const COMMANDS: readonly [name: string, summary: string, load: Definition][] = [
   ['check', 'judge manifests as the cluster would', () => import('./check.js')],
   ['mutate', 'print manifests as the cluster would store them', () => import('./mutate.js')],
+  ['argocd', 'print the Argo CD settings that the policies need', () => import('./argocd.js')],
   ['test', 'run the cases that sit beside policies', () => import('./test.js')],
   ['serve', 'serve the mutating and validating admission webhooks', () => import('./serve.js')],
   ['controller', 'observe database clusters, and carry out their plans', () => import('./controller.js')],

@@ -9,7 +9,7 @@ import { templateAt, UNRENDERED } from './templates.js';
 
 /** Where trouble with the input goes. None stops the reading. */
 export interface Listener {
-  notice(notice: Fault & { severity: 'warning' | 'error' }): void;
+  notice(notice: Partial<Fault> & { message: string; severity: 'warning' | 'error' }): void;
   passOver(): void;
 }
 

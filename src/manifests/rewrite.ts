@@ -137,13 +137,10 @@ class Editor {
   private remove({ entries }: Collection, entry: Entry): void {
     const lineStart = lineStartOf(this.text, entry.start);
     const next = entries[entries.indexOf(entry) + 1];
-    const span =
-      next && this.text.slice(lineStart, entry.start).trim() !== ''
-        ? { start: entry.start, end: next.start }
-        : {
-            start: lineStart - this.newline.length,
-            end: lineEndOf(this.text, entry.value.end) + 1 - this.newline.length,
-          };
+    const lead = lineStart > 0 ? this.newline.length : 0;
+    const lines = { start: lineStart - lead, end: lineEndOf(this.text, entry.value.end) + 1 - lead };
+    const sharesLine = next && this.text.slice(lineStart, entry.start).trim() !== '';
+    const span = sharesLine ? { start: entry.start, end: next.start } : lines;
     this.splices.push({ ...span, text: '' });
   }
 

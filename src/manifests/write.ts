@@ -3,7 +3,7 @@ import { isArray, isObject, type Json } from '../json/value.js';
 import { resolvePlain } from './scalars.js';
 
 /** A leading digit is safe only in what no reader takes for a number or a date, such as 1.34.2. */
-const PLAIN = /^(?:[A-Za-z_/]|\d+\.\d+\.)[\w./+-]*$/;
+const PLAIN = /^(?:[A-Za-z_/]|\d+\.\d+\.)[\w./+~-]*$/;
 
 /** What JSON leaves bare, and YAML refuses or reads as a line break. */
 const UNWRITABLE = /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g;
@@ -16,6 +16,7 @@ export function inline(value: Json): string {
   }
   if (typeof value !== 'string') return String(value);
   if (PLAIN.test(value) && resolvePlain(value) === value) return value;
+  if (/^[ -~]*$/.test(value) && value.includes('"')) return `'${value.replaceAll("'", "''")}'`;
   return JSON.stringify(value).replace(
     UNWRITABLE,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,

@@ -8,7 +8,7 @@ import type { Place } from './language/places.js';
 import type { Scope } from './language/scope.js';
 import type { Shape } from './language/shape.js';
 import type { Action, FailurePolicy, MatchResources, Operation, ParamKind, ParamRef } from './specs.js';
-import type { ExceptionSpec, PatchOperationSpec, Reason, Severity } from './specs.js';
+import type { ExceptionSpec, MutationSpec, PatchOperationSpec, Reason, Severity } from './specs.js';
 
 export const BY_STRENGTH: readonly Action[] = ['Deny', 'Warn', 'Audit'];
 
@@ -49,6 +49,7 @@ export interface Rule {
   readonly operations: readonly Operation[] | undefined;
   /** Where in the object the rule looks. */
   readonly places: (scope: Scope) => readonly Place[];
+  readonly when: Expression | undefined;
   /** Whether the rule applies at the scope's current place. */
   readonly applies: (scope: Scope) => boolean;
 }
@@ -71,6 +72,8 @@ export interface Problem {
 }
 
 export interface Mutation extends Rule {
+  /** As written, from which what it may overwrite can be told without an object. */
+  readonly spec: MutationSpec;
   readonly edits: (scope: Scope) => readonly Edit[];
 }
 

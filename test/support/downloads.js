@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 
 const [os, arch] = [process.platform, { x64: 'amd64' }[process.arch] ?? process.arch];
 
@@ -30,6 +30,11 @@ export const RELEASES = [
     url: `https://dl.k8s.io/release/v1.34.1/bin/${os}/${arch}/kube-controller-manager`,
     checksum: `https://dl.k8s.io/release/v1.34.1/bin/${os}/${arch}/kube-controller-manager.sha256`,
   },
+  {
+    programs: ['jq'],
+    url: `https://github.com/jqlang/jq/releases/download/jq-1.7.1/jq-${os.replace('darwin', 'macos')}-${arch}`,
+    checksum: 'https://github.com/jqlang/jq/releases/download/jq-1.7.1/sha256sum.txt',
+  },
 ];
 
 async function get(url) {
@@ -38,9 +43,15 @@ async function get(url) {
   return Buffer.from(await response.arrayBuffer());
 }
 
+/** A file of checksums has one digest, or a line for each file of the release. */
+function digestIn(text, url) {
+  const lines = text.split('\n');
+  return (lines.find((line) => line.endsWith(` ${basename(url)}`)) ?? lines[0]).split(/\s/)[0];
+}
+
 export async function download({ programs, url, folder, checksum }, into) {
   if (!checksum) throw new Error(`${programs.join(', ')}: there is no release for ${os}-${arch}`);
-  const expected = URL.canParse(checksum) ? String(await get(checksum)).split(/\s/)[0] : checksum;
+  const expected = URL.canParse(checksum) ? digestIn(String(await get(checksum)), url) : checksum;
   const content = await get(url);
   const actual = createHash(expected.length === 64 ? 'sha256' : 'sha512')
     .update(content)

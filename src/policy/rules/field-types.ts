@@ -34,6 +34,7 @@ export function fieldTypesRule(shape: Shape, action: Action): Validation {
     name: FIELD_TYPES_RULE,
     description: 'Each field that the rules read has the right type.',
     operations: ['CREATE', 'UPDATE'],
+    when: undefined,
     action,
     severity: SEVERITY_OF[action],
     ratchets: true,

@@ -60,7 +60,7 @@ function metadata(map: 'labels' | 'annotations') {
   };
 }
 
-const VERSION_SUFFIXES = ['-major', '-major-minor', '-major-minor-patch'];
+export const VERSION_SUFFIXES = ['-major', '-major-minor', '-major-minor-patch'];
 
 function versionLabels(
   spec: NonNullable<MutationSpec['versionLabels']>,
@@ -133,5 +133,5 @@ export function compileMutation(spec: MutationSpec, outer: RuleContext): Mutatio
   );
   if (verbs.length === 0)
     context.site.fail(`the mutation changes nothing; give it one of ${VERBS.join(', ')}`);
-  return { ...compileRule(spec, context), edits: (scope) => verbs.flatMap((edits) => edits(scope)) };
+  return { ...compileRule(spec, context), spec, edits: (scope) => verbs.flatMap((edits) => edits(scope)) };
 }

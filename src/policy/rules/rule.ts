@@ -72,6 +72,7 @@ export function compileRule(spec: RuleSpec, { vocabulary, patterns, site }: Fiel
     name: spec.name,
     description: spec.description ?? '',
     operations: spec.operations,
+    when,
     places: (scope) =>
       patterns.length === 0 ? [scope.root] : patterns.flatMap((pattern) => placesOf(pattern, scope)),
     applies: (scope) => !when || (canAsk(scope) && holds(when, scope)),

@@ -1,0 +1,33 @@
+import type { Command } from 'commander';
+import { Admission } from '../check/admission.js';
+import { argocdSettings } from '../check/argocd/settings.js';
+import { Workspace, type InputOptions } from '../check/workspace.js';
+import { EXIT, type ExitCode } from './exit.js';
+import { LOG, withInputs } from './inputs.js';
+
+export function define(command: Command): void {
+  withInputs(command)
+    .argument('[path...]', 'manifests, to cover also the mutations that compute where they write')
+    .action(async (paths: string[], options: InputOptions) => {
+      process.exitCode = await argocd(paths, options);
+    });
+}
+
+async function argocd(paths: readonly string[], options: InputOptions): Promise<ExitCode> {
+  const workspace = new Workspace(options, LOG);
+  const manifests = await workspace.read(paths);
+  const [set, surroundings] = [workspace.policies(), await workspace.surroundings(manifests)];
+  if (paths.length > 0) workspace.expectObjects(manifests.length, paths);
+  if (workspace.hasErrors) return EXIT.unusable;
+
+  const warnings = new Set<string>();
+  const settings = argocdSettings({
+    admission: new Admission(set, surroundings),
+    manifests,
+    objects: [...surroundings.objects, ...set.objects],
+    warn: (message) => warnings.add(message),
+  });
+  for (const message of warnings) LOG.notice({ severity: 'warning', message });
+  process.stdout.write(settings);
+  return EXIT.ok;
+}
