@@ -90,7 +90,7 @@ export interface PatchOperationSpec {
 }
 
 export interface MutationSpec extends RuleSpec {
-  readonly defaults?: JsonObject;
+  readonly defaults?: JsonObject | string;
   readonly finalizers?: readonly string[];
   readonly labels?: Readonly<Record<string, string | null>>;
   readonly annotations?: Readonly<Record<string, string | null>>;

@@ -94,7 +94,7 @@ const mutation = record(
   {
     ...rule(['CREATE', 'UPDATE']),
     defaults: {
-      ...map('Values for keys that are absent. A written value is never replaced.'),
+      ...computed('object', 'Values for keys that are absent. A written value is never replaced.'),
       minProperties: 1,
     },
     jsonPatch: {

@@ -1,0 +1,37 @@
+base:
+  apiVersion: database.arangodb.com/v1
+  kind: ArangoDeployment
+  metadata: { name: charts, namespace: data }
+  spec:
+    image: arangodb/arangodb:3.11.8
+cases:
+  - name: the smallest cluster for Production, at its bounds
+    new:
+      {
+        spec:
+          {
+            environment: Production,
+            coordinators: { count: 2 },
+            dbservers: { count: 2, minCount: 2, maxCount: 2 },
+          },
+      }
+    expect: { allowed: true, warns: [] }
+  - name: one coordinator in Production
+    new: { spec: { environment: Production, coordinators: { count: 1 } } }
+    expect: { denies: ['spec.coordinators.count: 1 is below 2'] }
+  - name: one single server
+    new: { spec: { mode: Single, single: { count: 1 } } }
+    expect: { allowed: true, warns: [] }
+  - name: two
+    new: { spec: { mode: Single, single: { count: 2 } } }
+    expect: { denies: [single-means-one] }
+  - name: bounds in the wrong order
+    new: { spec: { dbservers: { minCount: 4, maxCount: 2 } } }
+    expect: { denies: [bounds-are-in-order, count-reaches-minimum, count-keeps-to-maximum] }
+  - name: the operator writes back a bound that the count has passed
+    old: { spec: { dbservers: { count: 5 } }, status: { accepted-spec: { dbservers: { maxCount: 3 } } } }
+    new: { spec: { dbservers: { maxCount: 3 } } }
+    expect: { allowed: true, warns: [] }
+  - name: a count of 0, and one for a group that is not in use
+    new: { spec: { coordinators: { count: 0 }, gateways: { count: 2 } } }
+    expect: { warns: [zero-is-not-none, count-has-a-use] }

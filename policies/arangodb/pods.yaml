@@ -1,0 +1,115 @@
+apiVersion: plimsoll.dev/v1
+kind: Policy
+metadata: { name: arangodb-pods }
+spec:
+  description: The arguments, volumes and init containers of each group in use.
+  extends: arangodb
+  functions:
+    # Messages quote the option alone, since a value can be a secret.
+    - name: optionIn
+      args: [argument]
+      expression: argument.split('=')[0].trim()
+  variables:
+    - name: reservedOptions
+      expression: >-
+        ['agency.activate', 'agency.disaster-recovery-id', 'agency.endpoint', 'agency.my-address', 'agency.size',
+         'agency.supervision', 'cluster.agency-endpoint', 'cluster.my-address', 'cluster.my-role',
+         'database.directory', 'database.auto-upgrade', 'server.authentication', 'server.endpoint',
+         'server.jwt-secret', 'server.storage-engine', 'ssl.keyfile', 'ssl.ecdh-curve', 'foxx.queues',
+         'replication.automatic-failover', 'rocksdb.encryption-keyfile']
+    - name: withTemplate
+      expression: variables.storageGroups.filter(group, usesTemplate(object.spec[group]))
+    - name: withOwnClass
+      expression: >-
+        variables.groups.filter(group, !(group in variables.withTemplate) && !has(object.spec[group].volumeClaimTemplate))
+
+  validations:
+    - name: arguments-are-not-reserved
+      description: No argument replaces one that the operator sets.
+      field: spec.${variables.groups}.args[*]
+      when: key != 'gateways'
+      expression: "!variables.reservedOptions.exists(option, optionIn(self) in [option, '--' + option])"
+      message: ${optionIn(self)} is the operator's to set
+      remedy: remove it
+
+    - name: volume-has-a-name
+      description: A volume has a name.
+      required: ['spec.${variables.groups}.volumes[*].name']
+
+    - name: volume-name-is-free
+      description: A volume's name is a DNS label that neither the operator nor another volume has.
+      field: spec.${variables.groups}.volumes[*].name
+      when: self != ''
+      format: dns1123Label
+      unique: true
+      noneOf:
+        - arangod-data
+        - arangod-timezone
+        - cluster-jwt
+        - ephemeral-apps
+        - ephemeral-tmp
+        - exporter-jwt
+        - lifecycle
+        - rocksdb-encryption
+        - tls-keyfile
+
+    - name: volume-has-one-source
+      description: A volume has exactly one source that the operator supports.
+      field: spec.${variables.groups}.volumes[*]
+      exactlyOneOf: [secret, configMap, emptyDir, hostPath, persistentVolumeClaim]
+
+    - name: mount-has-a-volume
+      description: A mount names the data volume, or one of its group's volumes.
+      field:
+        - spec.${variables.groups}.volumeMounts[*].name
+        - spec.${variables.groups}.initContainers.containers[*].volumeMounts[*].name
+      expression: self == 'arangod-data' || object.spec[key].volumes.exists(volume, volume.name == self)
+      message: ${self} is none of the group's volumes
+      remedy: add it to volumes
+
+    - name: init-containers-are-not-reserved
+      description: No init container takes the name of one of the operator's.
+      field: spec.${variables.groups}.initContainers.containers[*].name
+      noneOf: [init-lifecycle, uuid, upgrade, version-check, arango-init-startup]
+      message: ${self} is one of the operator's init containers
+      remedy: rename it
+
+    - name: init-mode-is-known
+      description: Init containers are ignored or updated.
+      field: spec.${variables.groups}.initContainers.mode
+      oneOf: ['', ignore, update]
+
+    - name: references-are-names
+      description: The service account and the storage class in effect have valid names.
+      field:
+        - spec.${variables.groups}.serviceAccountName
+        - spec.${variables.groups}.volumeClaimTemplate.spec.storageClassName
+        - spec.${variables.withOwnClass}.storageClassName
+      expression: self == '' || isResourceName(self)
+      message: ${self} is not the name of a resource
+      remedy: use a-z, 0-9, - and .
+
+    - name: internal-port-is-free
+      description: The internal port is not the public one.
+      field: spec.${variables.groups}.internalPort
+      noneOf: [8529]
+      message: ${self} is the server's public port
+
+    - name: index-method-is-known
+      description: The index method is one that the operator has.
+      field: spec.${variables.groups}.indexMethod
+      oneOf: ['', random, ordered]
+
+    - name: upgrade-mode-is-known
+      description: The upgrade mode is one that the operator has.
+      field: spec.${variables.groups}.upgradeMode
+      oneOf: ['', inplace, replace, optional-replace, manual]
+
+    - name: storage-settings-have-a-use
+      description: Warns of a class or a size that a claim template overrides.
+      action: Warn
+      forbidden:
+        - spec.${variables.withTemplate}.storageClassName
+        - spec.${variables.withTemplate}.resources.requests.storage
+      message: is ignored, as this group takes its storage from a claim template
+      remedy: set it in volumeClaimTemplate

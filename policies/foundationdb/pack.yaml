@@ -1,0 +1,150 @@
+# What the pack's other files share: the kind, the params, and the fields that their rules read.
+apiVersion: plimsoll.dev/v1
+kind: Policy
+metadata: { name: foundationdb }
+spec:
+  description: FoundationDBClusters. The operator has no webhook, and a bad spec stops its whole loop.
+  matchConstraints:
+    resourceRules:
+      - apiGroups: [apps.foundationdb.org]
+        apiVersions: [v1beta2]
+        resources: [foundationdbclusters]
+        operations: [CREATE, UPDATE]
+
+  params:
+    # Store the two defaults that the operator changes between its major releases.
+    pinReleaseDefaults: false
+    # Store the role counts. They then no longer follow the redundancy mode or the regions.
+    defaultRoleCounts: false
+    # Store the process counts. They then no longer grow on a move from double to triple.
+    defaultProcessCounts: false
+    # Store the general volume claim. On a running cluster, a changed claim replaces process groups.
+    defaultVolumeClaim: false
+    # Store the log group, the label selectors and the lock switch.
+    defaultIdentity: false
+    # Refuse pod templates that use the host's network, PID or IPC namespace.
+    forbidHostNamespaces: false
+    # Refuse pod templates that do not switch off the service account's token.
+    forbidMountedToken: false
+    # The service accounts that pod templates may name. Empty allows all.
+    allowedServiceAccounts: []
+    # The kinds of volume that pod templates may have, such as secret. Empty allows all.
+    allowedVolumeTypes: []
+    # The names of the volumes that containers may mount. Empty allows all.
+    allowedVolumeMounts: []
+
+  fields:
+    spec:
+      version: string
+      ignoreUpgradabilityChecks: bool
+      imageType: string || unified
+      dataCenter: string
+      dataHall: string
+      processGroupIDPrefix: string
+      processGroupsToRemoveWithoutExclusion: [string]
+      storageServersPerPod: int
+      logServersPerPod: int
+      seedConnectionString: string
+      partialConnectionString: { databaseName: string, generationID: string }
+      processCounts: { '*': int }
+      coordinatorSelection: [{ processClass: string }]
+      faultDomain: { key: string, zoneCount: int, zoneIndex: int }
+      automationOptions: { databaseInteractionMode: string }
+      labels: { matchLabels: any, resourceLabels: any }
+      routing:
+        useDNSInClusterFile: bool = true
+        defineDNSLocalityFields: bool
+        headlessService: bool
+        publicIPSource: string || pod
+        podIPFamily: int
+      databaseConfiguration:
+        redundancy_mode: string || double
+        storage_engine: string || ssd-2
+        storage_migration_type: string
+        perpetual_storage_wiggle: int
+        perpetual_storage_wiggle_engine: string
+        usable_regions: int || 1
+        storage: int
+        logs: int
+        remote_logs: int
+        log_routers: int
+        resolvers: int || 1
+        proxies: int
+        commit_proxies: int
+        grv_proxies: int
+        regions:
+          - datacenters: [{ id: string, priority: int, satellite: int }]
+            satellite_logs: int
+            satellite_redundancy_mode: string
+      processes:
+        '*':
+          customParameters: [string]
+          podTemplate:
+            spec:
+              containers: &containers [{ name: string, image: string, volumeMounts: [{ name: string }] }]
+              initContainers: *containers
+              volumes: [{ name: string }]
+              hostNetwork: bool
+              hostPID: bool
+              hostIPC: bool
+              automountServiceAccountToken: bool = true
+              serviceAccountName: string
+              serviceAccount: string
+    status:
+      configured: bool
+      connectionString: string
+      runningVersion: string
+      databaseConfiguration: { storage_engine: string || ssd-2 }
+
+  # The operator takes the first version that it finds in a text, and orders only release candidates.
+  functions:
+    - name: versionIn
+      args: [text]
+      expression: text.find(r'\d+\.\d+\.\d+(-rc\d+)?')
+    - name: candidate
+      args: [text]
+      expression: versionIn(text).find('-rc.*').find('[1-9].*')
+    - name: release
+      args: [text]
+      expression: "version(versionIn(text).split('-')[0] + (candidate(text) == '' ? '' : '-rc.' + candidate(text)))"
+
+  variables:
+    - name: release
+      expression: release(object.spec.version)
+    - name: db
+      expression: object.spec.databaseConfiguration
+    - name: dataCenters
+      expression: variables.db.regions.map(region, region.datacenters).flatten()
+    - name: customParameters
+      expression: object.spec.processes.transformList(class, settings, settings.customParameters).flatten()
+
+    - name: isFresh
+      expression: status.connectionString == ''
+    - name: isSeeded
+      expression: object.spec.seedConnectionString != ''
+    - name: spansClusters
+      expression: object.spec.faultDomain.key == 'foundationdb.org/kubernetes-cluster'
+    # Other resources probably supply processes to this database.
+    - name: isShared
+      expression: >-
+        variables.isSeeded || variables.spansClusters || object.spec.dataHall != '' ||
+        size(variables.dataCenters.map(center, center.id).distinct()) > 1
+
+    - name: redundancyModes
+      expression: >-
+        {'single':          {'tolerance': 0, 'zones': 1, 'coordinators': 1, 'logs': 3},
+         'double':          {'tolerance': 1, 'zones': 2, 'coordinators': 3, 'logs': 3},
+         'triple':          {'tolerance': 2, 'zones': 3, 'coordinators': 5, 'logs': 3},
+         'three_data_hall': {'tolerance': 2, 'zones': 3, 'coordinators': 9, 'logs': 4}}
+    - name: redundancy
+      expression: variables.redundancyModes[?variables.db.redundancy_mode].orValue(variables.redundancyModes.double)
+    - name: splitsProxies
+      expression: variables.db.commit_proxies > 0 || variables.db.grv_proxies > 0
+
+    - name: statefulClasses
+      expression: "['storage', 'log', 'transaction', 'coordinator']"
+    - name: classes
+      expression: >-
+        variables.statefulClasses +
+        ['stateless', 'backup', 'cluster_controller', 'commit_proxy', 'data_distributor', 'fast_restore', 'grv_proxy',
+         'master', 'proxy', 'ratekeeper', 'resolution', 'router', 'storage_cache', 'test', 'tester', 'unset']

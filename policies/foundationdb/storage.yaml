@@ -1,0 +1,68 @@
+apiVersion: plimsoll.dev/v1
+kind: Policy
+metadata: { name: foundationdb-storage }
+spec:
+  description: The storage engine, and the migration from one to another.
+  extends: foundationdb
+  functions:
+    - name: engineFamily
+      args: [engine]
+      expression: >-
+        {'ssd': 'ssd-2', 'memory-1': 'memory', 'memory-2': 'memory',
+         'ssd-redwood-1-experimental': 'ssd-redwood-1'}[?engine].orValue(engine)
+  variables:
+    - name: engine
+      expression: engineFamily(variables.db.storage_engine)
+    - name: changesEngine
+      expression: >-
+        request.operation == 'UPDATE' && variables.engine != oldVariables.engine &&
+        (!knowsStatus ||
+         status.configured && variables.engine != engineFamily(status.databaseConfiguration.storage_engine))
+    - name: firstVersions
+      expression: "{'ssd-sharded-rocksdb': '7.2.0', 'ssd-redwood-1': '7.3.0'}"
+
+  validations:
+    - name: engine-exists-in-version
+      description: The version has the storage engine.
+      field: spec.databaseConfiguration.storage_engine
+      when: variables.release != null && self in variables.firstVersions
+      expression: variables.release >= version(variables.firstVersions[self])
+      message: ${self} does not exist in ${object.spec.version}
+      remedy: use ${variables.firstVersions[self]} or later, or another engine
+
+    - name: engine-name-is-current
+      description: From 7.3, the engine has a name that the database accepts and reports back.
+      action: Warn
+      field: spec.databaseConfiguration.storage_engine
+      when: variables.release != null && variables.release >= version('7.3.0')
+      noneOf: [ssd-redwood-1-experimental, ssd-rocksdb-experimental, memory, memory-1, memory-2, custom]
+      message: from 7.3 the database refuses ${self} or reports another name, so the operator never finishes
+      remedy: use an engine such as ssd-2, ssd-redwood-1 or ssd-rocksdb-v1
+
+    - name: wiggle-is-on-or-off
+      description: The perpetual wiggle is 0 or 1.
+      field: spec.databaseConfiguration.perpetual_storage_wiggle
+      oneOf: [0, 1]
+
+    - name: migration-settings-have-values
+      description: The migration type and the wiggle's engine are not written empty.
+      field: spec.databaseConfiguration.{storage_migration_type,perpetual_storage_wiggle_engine}
+      noneOf: ['']
+      remedy: remove the field, or give it a value
+
+    - name: engine-change-migrates
+      description: The engine does not change while migration is disabled.
+      field: spec.databaseConfiguration.storage_migration_type
+      when: variables.changesEngine
+      noneOf: [disabled]
+      message: ${self} makes the database refuse the change from ${oldParent.storage_engine} to ${parent.storage_engine}
+      remedy: use gradual, with perpetual_storage_wiggle set to 1
+
+    - name: engine-change-can-finish
+      description: Warns of an engine change with nothing to carry it out.
+      action: Warn
+      field: spec.databaseConfiguration.storage_migration_type
+      when: variables.changesEngine
+      expression: self != '' && (self != 'gradual' || parent.perpetual_storage_wiggle == 1)
+      message: nothing here moves the data from ${oldParent.storage_engine} to ${parent.storage_engine}
+      remedy: use gradual, with perpetual_storage_wiggle set to 1

@@ -1,0 +1,85 @@
+apiVersion: plimsoll.dev/v1
+kind: Policy
+metadata: { name: vertica-changes }
+spec:
+  description: What a database cannot change.
+  extends: vertica
+  operations: [UPDATE]
+  functions:
+    - name: sandboxOf
+      args: [spec, name]
+      expression: names(spec.sandboxes.filter(sandbox, name in names(sandbox.subclusters)))
+    - name: stopped
+      args: [subclusters]
+      expression: names(subclusters.filter(sub, sub.shutdown))
+  variables:
+    # What three fields mean when they are empty.
+    - name: effective
+      expression: >-
+        {'catalogPath': variables.catalogPath,
+         'endpoint': object.spec.communal.endpoint.orIfEmpty(variables.onGoogle ? 'https://storage.googleapis.com' : ''),
+         'encryptSpreadComm': object.spec.encryptSpreadComm.orIfEmpty(variables.isBeta ? 'disabled' : '')}
+    - name: removed
+      expression: names(oldObject.spec.subclusters).filter(name, !(name in names(object.spec.subclusters)))
+
+  validations:
+    - name: database-is-fixed
+      description: The database's name, its origin and its storage cannot change.
+      when: '!(key in variables.effective) || variables.effective[key] != oldVariables.effective[key]'
+      immutable:
+        - spec.{initPolicy,dbName,encryptSpreadComm}
+        - spec.communal.{path,endpoint,s3ServerSideEncryption}
+        - spec.local.storageClass
+
+    - name: layout-is-fixed
+      description: Once initialized, the shards and the local paths cannot change. Until then a revive corrects them.
+      when: variables.isInitialized && (key != 'catalogPath' || variables.catalogPath != oldVariables.catalogPath)
+      immutable: [spec.shardCount, 'spec.local.{dataPath,depotPath,catalogPath,depotVolume}']
+
+    - name: owner-is-fixed
+      description: Once initialized, the user and the group that own the files cannot change.
+      field: spec.podSecurityContext.{runAsUser,fsGroup}
+      when: variables.isInitialized
+      expression: parent[?key] == oldParent[?key]
+      message: cannot be set, changed or cleared once the database is initialized
+      remedy: restore it as it was
+
+    - name: a-primary-stays
+      description: At least one primary subcluster stays a primary.
+      field: spec.subclusters
+      when: size(oldVariables.primaries) > 0 && !variables.isUpgradingOnline
+      expression: sets.intersects(names(variables.primaries), names(oldVariables.primaries))
+      message: none of ${names(oldVariables.primaries)} is still a primary, so the database would be lost
+      remedy: add the new primary first, and remove the old one in a later change
+
+    - name: sandboxed-size-is-fixed
+      description: A subcluster is not resized within a sandbox.
+      when: >-
+        sandboxOf(object.spec, parent.name) != [] &&
+        sandboxOf(object.spec, parent.name) == sandboxOf(oldObject.spec, parent.name)
+      immutable: ['spec.subclusters[*].size']
+      message: ${parent.name} cannot be resized while it is in a sandbox
+
+    - name: stopped-size-is-fixed
+      description: A subcluster is not resized while it is shut down.
+      when: parent.shutdown || parent.name in stopped(status.subclusters)
+      immutable: ['spec.subclusters[*].size']
+      message: ${parent.name} cannot be resized while it is shut down
+
+    - name: stopped-subcluster-stays
+      description: A subcluster is not removed while it is shut down.
+      field: spec.subclusters
+      when: size(variables.removed) > 0
+      expression: >-
+        !sets.intersects(variables.removed, stopped(oldSelf)) &&
+        !sets.intersects(variables.removed, stopped(status.subclusters))
+      message: ${variables.removed} cannot be removed while shut down
+      remedy: start it first
+
+    - name: volume-only-grows
+      description: Warns of a smaller local volume, since claims only grow.
+      action: Warn
+      field: spec.local.requestSize
+      expression: '!quantity(self).isLessThan(quantity(oldSelf))'
+      message: ${self} is less than ${oldSelf}, and existing claims do not shrink
+      remedy: expect it only on new pods

@@ -1,0 +1,106 @@
+apiVersion: plimsoll.dev/v1
+kind: Policy
+metadata: { name: vertica-database }
+spec:
+  description: The database's name, how it starts, and what it runs as.
+  extends: vertica
+  variables:
+    - name: revives
+      expression: object.spec.initPolicy == 'Revive'
+    - name: reservedLabels
+      expression: >-
+        ['managed-by', 'instance', 'component', 'version'].map(name, 'app.kubernetes.io/' + name) +
+        ['database', 'subcluster', 'subcluster-name', 'subcluster-type', 'subcluster-svc', 'svc-type', 'client-routing']
+          .map(name, 'vertica.com/' + name)
+
+  validations:
+    - name: name-is-a-label
+      description: The object's name can start the name of a Service.
+      field: metadata.name
+      format: dns1035Label
+
+    - name: database-name-is-valid
+      description: The database's name has at most 30 bytes, and no space or punctuation but `_`.
+      field: spec.dbName
+      expression: size(bytes(self)) <= 30 && !self.replace('_', '').matches('[[:punct:] ]')
+      message: ${self} is not a name that Vertica takes
+      remedy: use at most 30 letters, digits and _
+
+    - name: has-shards
+      description: There is at least one shard.
+      field: spec.shardCount
+      minimum: 1
+
+    - name: init-policy-is-known
+      description: The init policy is one that the operator has.
+      field: spec.initPolicy
+      oneOf: [Create, CreateSkipPackageInstall, Revive, ScheduleOnly]
+
+    - name: upgrade-policy-is-known
+      description: The upgrade policy is one that the operator has.
+      field: spec.upgradePolicy
+      oneOf: ['', Auto, Offline, Online, ReadOnlyOnline]
+
+    - name: spread-encryption-is-known
+      description: Spread is encrypted by Vertica, or not at all.
+      field: spec.encryptSpreadComm
+      oneOf: ['', vertica, disabled]
+
+    - name: revive-finds-its-path
+      description: A revived database does not add its new UID to the communal path.
+      field: metadata.annotations[vertica.com/include-uid-in-path]
+      when: variables.revives
+      expression: '!isTrue(self)'
+      message: &newPath makes a new communal path, where there is nothing to revive
+      remedy: remove it
+
+    - name: beta-revive-finds-its-path
+      description: In v1beta1, a revived database does not set `includeUIDInPath` either.
+      when: variables.revives && variables.isBeta
+      forbidden: [spec.communal.includeUIDInPath]
+      message: *newPath
+
+    - name: restore-point-is-complete
+      description: A restore point names its archive, and either an index or an id.
+      field: spec.restorePoint?
+      when: variables.revives && !variables.isInitialized
+      expression: self.archive != '' && (self.index > 0) != (self.id != '')
+      message: does not name one restore point
+      remedy: set archive, and either an index above 0 or an id
+
+    - name: starts-before-it-stops
+      description: A database is not shut down before it has been initialized.
+      when: '!variables.isInitialized'
+      forbidden: [spec.shutdown]
+      message: cannot be true before the database is initialized
+
+    - name: not-root
+      description: The pods do not run as root.
+      field: spec.podSecurityContext.runAsUser
+      noneOf: [0]
+      message: Vertica does not run as root
+      remedy: use another user, or remove the field
+
+    - name: labels-are-not-reserved
+      description: The pods' labels leave the operator's own alone.
+      field: spec.labels.*
+      expression: '!(key in variables.reservedLabels)'
+      message: is the operator's to set
+      remedy: remove it
+
+    - name: has-a-license
+      description: Warns of a missing license, which later operators refuse.
+      action: Warn
+      when: variables.usesVclusterOps && !flag(object, 'allow-ce-license', false)
+      required: [spec.licenseSecret]
+      message: is empty, which operators after 25.4.0-0 refuse
+      remedy: name a Secret, or set the annotation vertica.com/allow-ce-license
+
+    - name: deployment-method-fits-image
+      description: Warns unless images from 24.1 use vclusterops, and older ones admintools.
+      action: Warn
+      field: metadata.annotations[vertica.com/vcluster-ops]
+      when: release(object.spec.image) != null
+      expression: variables.usesVclusterOps == (release(object.spec.image) >= version('24.1'))
+      message: the operator will stall on the image ${object.spec.image}
+      remedy: set it to ${string(!variables.usesVclusterOps)}

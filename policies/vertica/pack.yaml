@@ -1,0 +1,124 @@
+# What the pack's other files share: the kind, the params, and the fields that their rules read.
+apiVersion: plimsoll.dev/v1
+kind: Policy
+metadata: { name: vertica }
+spec:
+  description: VerticaDBs, as v1 and as v1beta1.
+  matchConstraints:
+    resourceRules:
+      - apiGroups: [vertica.com]
+        apiVersions: [v1, v1beta1]
+        resources: [verticadbs]
+        operations: [CREATE, UPDATE]
+
+  params:
+    # Store each subcluster's service name. This edits the items of a list, which Argo CD can see as drift.
+    defaultServiceNames: false
+    # Store each sandbox's image. It then no longer follows spec.image.
+    defaultSandboxImages: false
+    # Store the switch and the mode of each TLS block. This can start a TLS change.
+    defaultTls: false
+
+  sensitive:
+    - spec.communal.additionalConfig.{AWSAuth,AWSSessionToken,GCSAuth,AzureStorageCredentials,S3BucketCredentials,S3SseCustomerKey}
+
+  # The defaults are those of the operator's CRD, which a file in Git has not met yet.
+  fields:
+    spec:
+      image: string
+      dbName: string = vertdb
+      shardCount: int = 6
+      initPolicy: string = Create
+      upgradePolicy: string = Auto
+      encryptSpreadComm: string
+      licenseSecret: string
+      shutdown: bool
+      kSafety: string = 1
+      ignoreUpgradePath: bool
+      labels: &texts { '*': string }
+      communal:
+        path: string
+        endpoint: string
+        region: string
+        s3ServerSideEncryption: string
+        s3SseCustomerKeySecret: string
+        additionalConfig: *texts
+        includeUIDInPath: bool
+      local:
+        requestSize: quantity || 500Gi
+        storageClass: string
+        dataPath: string = /data
+        depotPath: string = /depot
+        catalogPath: string
+        depotVolume: string
+      restorePoint: { archive: string, index: int, id: string }
+      podSecurityContext: { runAsUser: int, fsGroup: int }
+      volumes: [{ name: string }]
+      volumeMounts: [{ mountPath: string }]
+      httpsNMATLS: &tls { enabled: bool, mode: string, secret: string }
+      clientServerTLS: *tls
+      interNodeTLS: *tls
+      subclusters:
+        - name: string
+          size: int = 3
+          type: string = primary
+          isPrimary: bool = true
+          isTransient: bool
+          shutdown: bool
+          annotations: *texts
+          serviceName: string
+          serviceType: string = ClusterIP
+          serviceAnnotations: *texts
+          clientNodePort: int
+          nodePort: int
+          verticaHTTPNodePort: int
+          loadBalancerIP: string
+          externalIPs: [string]
+      sandboxes:
+        - name: string
+          shutdown: bool
+          subclusters: [{ name: string, type: string }]
+    status:
+      conditions: [{ type: string, status: string }]
+      subclusters: [{ name: string, shutdown: bool }]
+      sandboxes: [{ name: string }]
+
+  functions:
+    - name: flag
+      args: [object, name, otherwise]
+      expression: object.metadata.annotations[?'vertica.com/' + name].optMap(text, isTrue(text)).orValue(otherwise)
+    - name: names
+      args: [items]
+      expression: items.map(item, item.name)
+    - name: slug
+      args: [subcluster]
+      expression: subcluster.name.replace('_', '-')
+    # A private build may have a numbering of its own.
+    - name: release
+      args: [image]
+      expression: "imageVersion(image) != null && imageVersion(image) >= version('11') ? imageVersion(image) : null"
+
+  variables:
+    - name: isBeta
+      expression: object.apiVersion == 'vertica.com/v1beta1'
+    - name: usesVclusterOps
+      expression: flag(object, 'vcluster-ops', !variables.isBeta)
+    - name: primaries
+      expression: "object.spec.subclusters.filter(sub, variables.isBeta ? sub.isPrimary : sub.type == 'primary')"
+    - name: catalogPath
+      expression: object.spec.local.catalogPath.orIfEmpty(object.spec.local.dataPath)
+    - name: onS3
+      expression: object.spec.communal.path.startsWith('s3://')
+    - name: onGoogle
+      expression: object.spec.communal.path.startsWith('gs://')
+    - name: isManaged
+      expression: object.spec.initPolicy != 'ScheduleOnly'
+
+    - name: conditions
+      expression: status.conditions.filter(condition, condition.status == 'True').map(condition, condition.type)
+    - name: isInitialized
+      expression: "'DBInitialized' in variables.conditions"
+    - name: isUpgrading
+      expression: "(variables.isBeta ? 'ImageChangeInProgress' : 'UpgradeInProgress') in variables.conditions"
+    - name: isUpgradingOnline
+      expression: "'OnlineUpgradeInProgress' in variables.conditions"

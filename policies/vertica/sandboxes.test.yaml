@@ -1,0 +1,28 @@
+base:
+  apiVersion: vertica.com/v1
+  kind: VerticaDB
+  metadata: { name: manifest, namespace: data }
+  spec:
+    image: opentext/vertica-k8s:24.4.0-1
+    licenseSecret: license
+    communal: { path: /mnt/communal }
+    subclusters: [{ name: main }, { name: b, type: secondary }]
+cases:
+  - name: a sandbox
+    new: { spec: { sandboxes: [&play { name: play, subclusters: [{ name: b, type: primary }] }] } }
+    expect: { allowed: true, warns: [] }
+  - name: with admintools
+    new: { metadata: { annotations: { vertica.com/vcluster-ops: 'false' } }, spec: { sandboxes: [*play] } }
+    expect: { denies: [sandbox-needs-vclusterops] }
+  - name: twice
+    new: { spec: { sandboxes: [*play, *play] } }
+    expect: { denies: [sandboxes-differ, member-is-listed-once] }
+  - name: with no name, and the main primary in it
+    new: { spec: { sandboxes: [{ subclusters: [{ name: main, type: primary }] }] } }
+    expect: { denies: [sandbox-has-a-name, member-is-a-secondary] }
+  - name: with secondaries only
+    new: { spec: { sandboxes: [{ name: play, subclusters: [{ name: b, type: secondary }] }] } }
+    expect: { denies: [sandbox-has-a-primary] }
+  - name: with no types
+    new: { spec: { sandboxes: [{ name: play, subclusters: [{ name: b }] }] } }
+    expect: { warns: [members-have-types] }

@@ -1,0 +1,70 @@
+apiVersion: plimsoll.dev/v1
+kind: Policy
+metadata: { name: vertica-upgrades }
+spec:
+  description: The way from one image to the next, and what must hold still meanwhile.
+  extends: vertica
+  operations: [UPDATE]
+  variables:
+    - name: image
+      expression: >-
+        object.spec.image.orIfEmpty('opentext/vertica-k8s:' + (variables.isBeta ? '23.3' : '24.1') + '.0-0-minimal')
+    - name: changesImage
+      expression: variables.image != oldVariables.image
+    # The operator writes this annotation once a server has started.
+    - name: reported
+      expression: version(oldObject.metadata.annotations['vertica.com/version'].find(r'\d+\.\d+(\.\d+)?'))
+    - name: running
+      expression: variables.reported.orIfEmpty(release(oldObject.spec.image))
+    - name: hasStarted
+      expression: variables.reported != null || !knowsStatus || variables.isInitialized
+    - name: checksPath
+      expression: >-
+        variables.changesImage && variables.running != null && release(object.spec.image) != null &&
+        !flag(object, 'ignore-upgrade-path', false) && !(variables.isBeta && object.spec.ignoreUpgradePath)
+
+  validations:
+    - name: no-downgrade
+      description: The image does not go below the running version. The operator would stop the database, then refuse.
+      field: spec.image
+      when: variables.checksPath && variables.hasStarted
+      expression: &goesUp release(self) >= variables.running
+      message: cannot go down from ${string(variables.running)} to ${imageTag(self)}
+      remedy: go up instead, or set the annotation vertica.com/ignore-upgrade-path
+
+    - name: early-downgrade
+      description: Only warns of a downgrade before any server has started, so that a slip can be corrected.
+      action: Warn
+      field: spec.image
+      when: variables.checksPath && !variables.hasStarted
+      expression: *goesUp
+      message: goes down from ${string(variables.running)} to ${imageTag(self)}
+      remedy: go on only if the newer image never ran
+
+    - name: deployment-method-is-fixed
+      description: Once initialized, a database moves to vclusterops with an upgrade, and not back.
+      field: metadata.annotations[vertica.com/vcluster-ops]
+      when: variables.usesVclusterOps != oldVariables.usesVclusterOps && variables.isInitialized
+      expression: 'variables.changesImage ? variables.usesVclusterOps : variables.isUpgrading'
+      message: can change only from "false" to "true", together with the image
+      remedy: restore it
+
+    - name: upgrade-policy-holds-still
+      description: The upgrade policy does not change during an upgrade.
+      when: variables.isUpgrading
+      immutable: [spec.upgradePolicy]
+      message: cannot change during an upgrade
+
+    - name: sizes-hold-still
+      description: No subcluster is resized during an online upgrade.
+      when: variables.isUpgradingOnline
+      immutable: ['spec.subclusters[*].size']
+      message: cannot change during an online upgrade
+
+    - name: only-replicas-are-added
+      description: During an online upgrade, only the operator's replica groups gain subclusters.
+      field: spec.subclusters[*]
+      when: variables.isUpgradingOnline
+      expression: self.name in names(oldObject.spec.subclusters) || self.annotations['vertica.com/replica-group'] in ['a', 'b']
+      message: ${self.name} cannot be added during an online upgrade
+      remedy: wait for the upgrade to end
