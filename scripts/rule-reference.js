@@ -1,0 +1,50 @@
+// One pack's page in the docs, from its policies and its README.
+import { readdirSync, readFileSync } from 'node:fs';
+import { parseDocument } from 'yaml';
+import { loadPolicies } from '../dist/manifests/policy-files.js';
+
+const code = (text) => `\`${text}\``;
+
+const table = (head, rows) =>
+  [head, head.map(() => '---'), ...rows]
+    .map((cells) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`)
+    .join('\n');
+
+export function ruleReference(pack) {
+  const read = (name) => readFileSync(`policies/${pack}/${name}`, 'utf8');
+  const files = readdirSync(`policies/${pack}`).filter((name) => /(?<!\.test)\.yaml$/.test(name));
+  const fileOf = ({ name }) =>
+    files.find((file) => new RegExp(`name: ${name}(?![\\w-])`).test(read(file).split(/^spec:/m)[0]));
+  const [base, ...topics] = loadPolicies({ policies: [pack] }).policies;
+  const [title, notes] = read('README.md').split(/(?<=^#.*)\n/);
+  return [
+    `<!-- Written by \`npm run generate\` from policies/${pack}. -->`,
+    title,
+    base.description,
+    `Settings and exceptions can name each rule as ${code(`${pack}/<rule>`)}. The rule ${code('field-types')} denies a value of the wrong type in any field that the pack reads.`,
+    '## Params',
+    table(['Param', 'Default', 'Meaning'], paramsOf(read('pack.yaml'))),
+    ...topics.flatMap((policy) => [
+      `## ${policy.name}`,
+      `${policy.description} [Source](../../policies/${pack}/${fileOf(policy) ?? ''})`,
+      table(['Rule', 'Action', 'Meaning'], rulesOf(policy)),
+    ]),
+    notes,
+  ].join('\n\n');
+}
+
+/** A param is described by the comment above it. */
+function paramsOf(source) {
+  const params = parseDocument(source).getIn(['spec', 'params']);
+  return params.items.map(({ key, value }, index) => {
+    const comment = index === 0 ? params.commentBefore : key.commentBefore;
+    return [code(key.value), code(JSON.stringify(value)), comment.trim().replaceAll('\n', '')];
+  });
+}
+
+function rulesOf({ name: policy, mutations, validations }) {
+  return [...mutations, ...validations].map(({ name, action = 'Mutate', operations, description }) => {
+    if (description === '') throw new Error(`${policy}/${name} has no description`);
+    return [code(name), operations ? `${action} on ${operations.join(', ')}` : action, description];
+  });
+}
