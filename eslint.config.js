@@ -16,7 +16,7 @@ const layers = {
   cases: [...core, 'manifests'],
   report: [...core, 'manifests'],
   webhook: [...core, 'kube'],
-  audit: [...core, 'kube', 'report'],
+  audit: [...core, 'kube', 'report', 'controller'],
   controller: [...core, 'kube'],
   check: [...core, 'kube', 'manifests', 'report'],
   cli: [...core, 'check', 'kube', 'manifests', 'cases', 'report', 'webhook', 'audit', 'controller'],
@@ -36,6 +36,7 @@ export default defineConfig(
   { ignores: ['dist', '.cache'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
+  { files: ['assets/**', 'test/browser/**'], languageOptions: { globals: globals.browser } },
   {
     files: ['src/**/*.ts'],
     extends: [typescript.configs.strictTypeChecked],

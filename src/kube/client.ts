@@ -19,6 +19,8 @@ export class ApiError extends Error {
   constructor(
     readonly status: number,
     message: string,
+    /** The Status that the API server answered with. */
+    readonly answer?: Json,
   ) {
     super(message);
   }
@@ -47,7 +49,7 @@ export interface CallOptions {
   readonly signal?: AbortSignal;
 }
 
-const apiPath = (apiVersion: string) =>
+export const apiPath = (apiVersion: string): string =>
   apiVersion.includes('/') ? `/apis/${apiVersion}` : `/api/${apiVersion}`;
 
 export function pathOf(
@@ -76,7 +78,7 @@ export class Client {
 
   private constructor(
     private readonly config: KubeConfig,
-    private readonly server: string,
+    readonly server: string,
   ) {}
 
   /** From a kubeconfig file, or with none from the pod's service account. */
@@ -202,8 +204,9 @@ export class Client {
     });
     const { statusCode = 0, statusMessage = '' } = response;
     if (statusCode >= 200 && statusCode < 300) return response;
-    const answer = await text(response);
-    const message = answer.startsWith('{') ? textAt(parseJson(answer), ['message']) : undefined;
-    throw new ApiError(statusCode, `${method} ${path.split('?', 1)[0] ?? ''}: ${message ?? statusMessage}`);
+    const content = await text(response);
+    const answer = content.startsWith('{') ? parseJson(content) : undefined;
+    const message = textAt(answer, ['message']) ?? statusMessage;
+    throw new ApiError(statusCode, `${method} ${path.split('?', 1)[0] ?? ''}: ${message}`, answer);
   }
 }

@@ -1,13 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { removeAt } from '../json/edit.js';
-import { textAt } from '../json/path.js';
 import { jsonEquals, type JsonObject } from '../json/value.js';
 import { nameOf, namespaceOf } from '../kinds/resources.js';
-import { queryOf, type Client, type Kind, type Resource, type Selection } from './client.js';
+import type { Client, Kind, Resource, Selection } from './client.js';
+import { watchOnce } from './watch.js';
 
-/** The API server is asked to end each watch after this long. One that runs on has stalled. */
-const WATCH_SECONDS = 60;
-const STALL_FACTOR = 1.25;
 const RETRY_MS = { first: 250, most: 5000 };
 
 export interface WatchOptions extends Selection {
@@ -61,7 +58,8 @@ export class WatchCache {
         onListed();
         while (this.resource && version !== undefined) {
           delay = RETRY_MS.first;
-          version = await this.watch(this.resource, version);
+          const watch = { ...this.options, resource: this.resource, from: version };
+          version = await watchOnce(this.client, watch, (object, isGone) => this.take(object, isGone));
         }
       } catch (error) {
         if (!isStopped()) onError(error);
@@ -86,34 +84,6 @@ export class WatchCache {
     }
     onChange?.();
     return version;
-  }
-
-  /** Follows one watch, and gives the version to go on from; undefined if that has expired. */
-  private async watch(resource: Resource, from: string): Promise<string | undefined> {
-    const { signal, watchSeconds = WATCH_SECONDS } = this.options;
-    const ending = new AbortController();
-    const end = () => ending.abort();
-    const stall = setTimeout(end, watchSeconds * STALL_FACTOR * 1000);
-    signal.addEventListener('abort', end);
-    try {
-      signal.throwIfAborted();
-      let version = from;
-      const query = `watch=true&allowWatchBookmarks=true&timeoutSeconds=${watchSeconds}&resourceVersion=${from}`;
-      for await (const event of this.client.events(
-        `${queryOf(resource, this.options)}&${query}`,
-        ending.signal,
-      )) {
-        if (event.type === 'ERROR') return undefined;
-        const object = event.object as JsonObject;
-        version = textAt(object, ['metadata', 'resourceVersion']) ?? version;
-        if (event.type !== 'BOOKMARK') this.take(object, event.type === 'DELETED');
-      }
-      return version;
-    } finally {
-      clearTimeout(stall);
-      signal.removeEventListener('abort', end);
-      end();
-    }
   }
 
   private take(object: JsonObject, isGone: boolean): void {
