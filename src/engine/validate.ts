@@ -1,8 +1,9 @@
 import type { AdmissionRequest, Policy } from '../policy/model.js';
-import type { PolicySet } from '../policy/policy-set.js';
+import { OWN_GROUP, type PolicySet } from '../policy/policy-set.js';
 import type { Context } from './context.js';
 import type { Finding } from './decision.js';
 import { Exemptions } from './exceptions.js';
+import { validateOwnKind } from './own-kinds.js';
 import { Subject } from './subject.js';
 import { onlyReleases } from './termination.js';
 import { validateWithNative, type AuditAnnotations } from './validate-native.js';
@@ -15,6 +16,9 @@ export interface Validated {
 
 /** Judges a request by every rule that matches it. */
 export function validate(set: PolicySet, request: AdmissionRequest, context: Context): Validated {
+  const auditAnnotations: AuditAnnotations = new Map();
+  if (request.resource.group === OWN_GROUP)
+    return { findings: validateOwnKind(set, request), auditAnnotations };
   const policies = set.candidates(request.resource);
   const subject = new Subject(
     request,
@@ -23,7 +27,6 @@ export function validate(set: PolicySet, request: AdmissionRequest, context: Con
   );
   const exemptions = new Exemptions(set, request, context);
   const isRelease = onlyReleases(request);
-  const auditAnnotations: AuditAnnotations = new Map();
   const judge = (policy: Policy) => {
     if (policy.kind === 'Policy') return isRelease ? [] : validateWithPolicy(policy, subject);
     return validateWithNative(policy, request, context, auditAnnotations);

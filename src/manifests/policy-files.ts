@@ -1,5 +1,5 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { basename, join, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { didYouMean } from '../cel/suggest.js';
 import { nameOf } from '../kinds/resources.js';
@@ -15,6 +15,9 @@ const PACKS_FOLDER = fileURLToPath(new URL('../../policies', import.meta.url));
 
 /** Names all the shipped packs at once. */
 const ALL_PACKS = 'packs';
+
+/** For an installation whose policies all come from the cluster. */
+const NO_POLICIES = 'none';
 
 export interface LoadOptions {
   /** Files, folders and names of shipped packs. The default is all the shipped packs. */
@@ -64,11 +67,27 @@ export function compileLoaded(
     );
   const set = compilePolicies(documents, { warn, settings, isElsewhere });
   if (set.policies.length > 0) return set;
-  throw new InputError([{ file: sources.join(', '), message: 'no policy was found' }]);
+  throw noPolicyIn(sources);
 }
+
+/** For joining with a cluster's policies, of which the settings may name any. */
+export function loadForCluster(options: LoadOptions): { set: PolicySet; settings: Settings | undefined } {
+  const loaded = readPolicies(options);
+  const { documents, settings } = loaded;
+  const isElsewhere = (name: string) => !documents.some(({ value }) => nameOf(value) === name);
+  const set = compilePolicies(documents, { warn: options.warn, settings, isElsewhere });
+  if (set.policies.length > 0 || loaded.sources.includes(NO_POLICIES)) return { set, settings };
+  throw noPolicyIn(loaded.sources);
+}
+
+const noPolicyIn = (sources: readonly string[]) =>
+  new InputError([{ file: sources.join(', '), message: 'no policy was found' }]);
+
+export const isShipped = ({ file }: SourceDocument): boolean => resolve(file).startsWith(PACKS_FOLDER + sep);
 
 /** A bare word is a pack's name first, so that a folder called `hive` in a repository cannot stand in for the pack. */
 function policyFilesAt(source: string): string[] {
+  if (source === NO_POLICIES) return [];
   const packs = readdirSync(PACKS_FOLDER);
   const path =
     source === ALL_PACKS ? PACKS_FOLDER : packs.includes(source) ? join(PACKS_FOLDER, source) : source;

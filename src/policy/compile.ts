@@ -6,7 +6,7 @@ import { compileException, idleReferences } from './compile-exception.js';
 import { compileBinding, compileValidatingPolicy } from './compile-native.js';
 import { compileFamily, type Declared } from './compile-policy.js';
 import type { Binding, Policy } from './model.js';
-import { PolicySet } from './policy-set.js';
+import { OWN_GROUP, PolicySet } from './policy-set.js';
 import { checkDocument, withoutNulls } from './schemas/check-document.js';
 import { exceptionSchema } from './schemas/exception.js';
 import { validatingBindingSchema, validatingPolicySchema } from './schemas/native.js';
@@ -70,6 +70,7 @@ export function compilePolicies(
     policies.map((policy) => settings?.withActions(policy) ?? policy),
     documents.filter((document) => !isPolicyDocument(document)).map(({ value }) => value),
     mapAll(exceptions, compileException),
+    own.filter(({ value }) => value.kind === 'Policy'),
   );
 }
 
@@ -77,7 +78,7 @@ export function compilePolicies(
 export function isPolicyDocument({ value }: SourceDocument): boolean {
   const { group, kind } = kindOf(value);
   const isOwnGroup =
-    group === 'plimsoll.dev' ||
+    group === OWN_GROUP ||
     (group === 'admissionregistration.k8s.io' && !kind.endsWith('WebhookConfiguration'));
   return isOwnGroup || SCHEMAS.has(kind);
 }
@@ -88,7 +89,7 @@ function checked(written: SourceDocument): SourceDocument {
     SCHEMAS.get(kind) ??
     new Site(written, ['kind']).fail(`Plimsoll has no kind '${kind}'${didYouMean(kind, SCHEMAS.keys())}`);
   const document =
-    group === 'plimsoll.dev' ? written : { ...written, value: withoutNulls(written.value) as JsonObject };
+    group === OWN_GROUP ? written : { ...written, value: withoutNulls(written.value) as JsonObject };
   checkDocument(document, schema);
   return document;
 }

@@ -1,6 +1,9 @@
 import type { JsonObject } from '../json/value.js';
 import { isKind } from '../kinds/resources.js';
 import type { Exception, GroupVersionResource, Policy } from './model.js';
+import type { SourceDocument } from './source.js';
+
+export const OWN_GROUP = 'plimsoll.dev';
 
 /** Everything that was loaded, compiled. It never changes, so it can be swapped whole. */
 export class PolicySet {
@@ -17,6 +20,8 @@ export class PolicySet {
     readonly objects: readonly JsonObject[] = [],
     /** Expired ones too: only a request's own time can tell. */
     readonly exceptions: readonly Exception[] = [],
+    /** The Policies as written, for compiling one that extends them. */
+    readonly sources: readonly SourceDocument[] = [],
   ) {
     const order = (policy: Policy) => `${policy.name} ${policy.kind}`;
     this.policies = policies.toSorted((a, b) => (order(a) < order(b) ? -1 : 1));
@@ -34,7 +39,9 @@ export class PolicySet {
   }
 
   /** The policies that could match a resource. Those for other kinds cost a request nothing. */
-  candidates({ resource }: GroupVersionResource): readonly Policy[] {
+  candidates({ group, resource }: GroupVersionResource): readonly Policy[] {
+    // A policy that could block Plimsoll's own kinds could block its own repair.
+    if (group === OWN_GROUP) return [];
     return this.byResource.get(resource) ?? this.byResource.get('*') ?? [];
   }
 }
