@@ -1,9 +1,9 @@
 import { attempt } from '../../cel/errors.js';
 import type { Expression } from '../../policy/language/expression.js';
-import { NotKnown, type Scope } from '../../policy/language/scope.js';
+import { NotKnown, Scope } from '../../policy/language/scope.js';
 
 /** A scope in which nothing of a request can be read. Params are compiled in, and `false && unknown` is false. */
-const BLIND: Scope = new Proxy({} as Scope, {
+const BLIND: Scope = new Proxy(Scope.prototype, {
   get(_target, member) {
     if (member === 'variable') return (_name: string, program: Expression) => program.run(BLIND);
     throw new NotKnown('the request');
