@@ -8,11 +8,11 @@ metadata:
   labels:
     app.kubernetes.io/name: plimsoll
 webhooks:
-  # What must be mutated.
-  - name: mutate.plimsoll.dev
+  # MutatingAdmissionPolicies run first, as in the API server, and are not all safe to repeat.
+  - name: native.mutate.plimsoll.dev
     failurePolicy: Fail
     timeoutSeconds: 10
-    reinvocationPolicy: IfNeeded
+    reinvocationPolicy: Never
     admissionReviewVersions: [v1]
     sideEffects: None
     matchPolicy: Equivalent
@@ -23,6 +23,26 @@ webhooks:
     matchConditions: &conditions
       - name: not-a-node-or-a-lease
         expression: "!(request.resource.group + '/' + request.resource.resource in ['/nodes', 'coordination.k8s.io/leases'])"
+  # Those of them that ignore failures.
+  - name: advisory.native.mutate.plimsoll.dev
+    failurePolicy: Ignore
+    timeoutSeconds: 3
+    reinvocationPolicy: Never
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    matchPolicy: Equivalent
+    namespaceSelector: *namespaces
+    matchConditions: *conditions
+  # What Policies must mutate.
+  - name: mutate.plimsoll.dev
+    failurePolicy: Fail
+    timeoutSeconds: 10
+    reinvocationPolicy: IfNeeded
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    matchPolicy: Equivalent
+    namespaceSelector: *namespaces
+    matchConditions: *conditions
   # The rest, which never holds up a write when Plimsoll is down.
   - name: advisory.mutate.plimsoll.dev
     failurePolicy: Ignore

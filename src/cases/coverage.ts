@@ -56,8 +56,11 @@ export class Coverage {
 }
 
 function ruleNames(policy: Policy): { mutations: string[]; validations: string[] } {
-  if (policy.kind !== 'Policy')
+  if (policy.kind === 'ValidatingAdmissionPolicy')
     return { mutations: [], validations: policy.validations.map((_, index) => nativeRuleName(index)) };
   const names = (rules: readonly { name: string }[]) => rules.map(({ name }) => name);
-  return { mutations: names(policy.mutations), validations: names(policy.validations) };
+  return {
+    mutations: names(policy.mutations),
+    validations: policy.kind === 'Policy' ? names(policy.validations) : [],
+  };
 }

@@ -6,7 +6,7 @@ import { checkTemplate } from './library/string-format.js';
 import { checkLiterals, type Overload } from './overloads.js';
 import { didYouMean } from './suggest.js';
 import { BOOL, DYN, formatType, INT, isTypeVariable, listType, mapType, optionalType } from './types.js';
-import { paramOf, recordType, STRING, typeOf, type Type } from './types.js';
+import { isObjectType, JSON_PATCH, paramOf, STRING, typeOf, type Type } from './types.js';
 import { Unifier } from './unifier.js';
 import { typeNameOf } from './values.js';
 
@@ -19,8 +19,6 @@ export interface Checked {
 }
 
 type Locals = ReadonlyMap<string, Type>;
-
-const JSON_PATCH = recordType({ op: STRING, path: STRING, from: STRING, value: DYN });
 
 /** Finds unknown names and calls that could never succeed. What is `dyn` is left to evaluation. */
 export function check<Input>(expr: Expr, environment: Environment<Input>): Checked {
@@ -121,7 +119,8 @@ class Checker<Input> {
     const type = fields ? fields.get(field) : paramOf(container, 1);
     if (type === undefined)
       throw new CompileError(`unknown field '${field}'${didYouMean(field, fields?.keys() ?? [])}`, at);
-    if (name === 'map' || name === 'dyn' || isTypeVariable(container)) return type;
+    if (fields || name === 'map' || name === 'dyn' || isObjectType(container) || isTypeVariable(container))
+      return type;
     throw new CompileError(`${this.format(container)} has no fields`, at);
   }
 
@@ -220,15 +219,15 @@ class Checker<Input> {
   }
 
   private struct({ type, items, at }: StructLiteral, locals: Locals): Type {
-    const isPatchType = type === 'JSONPatch' || type === 'Object' || type.startsWith('Object.');
-    if (!isPatchType) throw new CompileError(`unknown type '${type}'`, at);
+    const struct = type === JSON_PATCH.name ? JSON_PATCH : typeOf(type);
+    if (struct !== JSON_PATCH && !isObjectType(struct)) throw new CompileError(`unknown type '${type}'`, at);
     if (!this.environment.patchTypes) throw new CompileError(`${type}{} can be built only in a mutation`, at);
-    const struct = type === 'JSONPatch' ? JSON_PATCH : mapType(STRING, DYN);
     for (const { field, value, optional } of items) {
       const wanted = this.fieldType(struct, field, value.at);
       this.expect(value, optional ? optionalType(wanted) : wanted, locals);
     }
-    return struct;
+    // Elsewhere than in the API server's formats, these are maps like any other.
+    return this.environment.uniformLiterals ? struct : mapType(STRING, DYN);
   }
 
   /** The type that all items of a literal share. */

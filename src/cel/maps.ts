@@ -38,22 +38,6 @@ class KeyedMap extends Mapping {
   }
 }
 
-/** The value of `Object.spec{...}` or `JSONPatch{...}`. */
-export class Struct extends Mapping {
-  constructor(
-    override readonly typeName: string,
-    readonly fields: PlainMap,
-  ) {
-    super();
-  }
-  keys(): List {
-    return Object.keys(this.fields);
-  }
-  find(key: Value): Value | undefined {
-    return find(this.fields, key);
-  }
-}
-
 export const isMap = (value: Value | undefined): value is CelMap =>
   value instanceof Mapping || isPlainMap(value);
 

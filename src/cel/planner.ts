@@ -4,12 +4,12 @@ import type { Call, Expr, Item, Macro, Select } from './ast.js';
 import { charge } from './cost.js';
 import { resolveCall, resolveGlobal, type Environment } from './environment.js';
 import { fail } from './errors.js';
-import { mapOf, Struct, type Entry } from './maps.js';
+import { mapOf, type Entry } from './maps.js';
 import { Optional } from './optional.js';
 import type { Overload } from './overloads.js';
 import { planCall } from './plan-call.js';
 import { planMacro, type Cell } from './plan-macro.js';
-import { mention } from './text.js';
+import { structOf } from './struct.js';
 import type { Value } from './values.js';
 
 export type Step<Input> = (input: Input) => Value;
@@ -70,8 +70,7 @@ class Planner<Input> {
       }
       case 'struct': {
         const entries = this.entries(expr.items, (item) => () => item.field, locals);
-        return (input) =>
-          new Struct(expr.type, Object.fromEntries(entries(input).map(([k, v]) => [mention(k), v])));
+        return (input) => structOf(expr.type, entries(input));
       }
     }
   }

@@ -22,6 +22,14 @@ export const recordType = (fields: Readonly<Record<string, Type>>): Type => ({
   fields: new Map(Object.entries(fields)),
 });
 
+export const JSON_PATCH: Type = {
+  ...recordType({ op: STRING, path: STRING, from: STRING, value: DYN }),
+  ...typeOf('JSONPatch'),
+};
+
+/** Whether it is `Object` or a part of one, such as `Object.spec`. */
+export const isObjectType = ({ name }: Type): boolean => name === 'Object' || name.startsWith('Object.');
+
 export const paramOf = (type: Type, index = 0): Type => type.params[index] ?? DYN;
 
 export const isTypeVariable = (type: Type): boolean => /^[A-Z]\d*$/.test(type.name);

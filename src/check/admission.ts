@@ -7,6 +7,7 @@ import { validate } from '../engine/validate.js';
 import { textAt } from '../json/path.js';
 import type { JsonObject } from '../json/value.js';
 import { isKind, kindOf, nameOf } from '../kinds/resources.js';
+import { knownSchema } from '../kinds/schemas.js';
 import { applied } from '../manifests/apply.js';
 import { withDefaults } from '../manifests/crd-defaults.js';
 import { addressOf, requestFor, type RequestOptions, type Write } from '../manifests/request.js';
@@ -115,6 +116,7 @@ export class Admission {
   private contextOf(request: AdmissionRequest): Context {
     const declared = this.namespaces.get(namespaceNameOf(request));
     const context = offlineContext(this.set, request, declared ? [declared] : []);
-    return { ...context, params: this.surroundings.params ?? context.params };
+    const schemaOf: Context['schemaOf'] = (kind) => knownSchema(kind, [...this.definitions.values()]);
+    return { ...context, schemaOf, params: this.surroundings.params ?? context.params };
   }
 }

@@ -1,4 +1,6 @@
 import type { JsonObject } from '../json/value.js';
+import type { KindSchema } from '../kinds/merge-type.js';
+import type { GroupVersionKind } from '../kinds/resources.js';
 import { isKind, kindOf, nameOf, namespaceOf, parseKind, resourceOf } from '../kinds/resources.js';
 import type { AdmissionRequest } from '../policy/model.js';
 import type { PolicySet } from '../policy/policy-set.js';
@@ -16,6 +18,8 @@ export interface Context {
   readonly namespace: JsonObject | null | Error;
   /** Undefined if the cluster has no such kind. */
   readonly params: (kind: ParamKind) => Params | undefined;
+  /** How a kind merges, where the caller knows better than the policy files and the built-in table. */
+  readonly schemaOf?: (kind: GroupVersionKind) => KindSchema | undefined;
   /** In milliseconds since the epoch. */
   readonly now: number;
   /** False where the old object comes from Git, which has no `status`. */

@@ -25,7 +25,7 @@ export interface Finding {
 export interface NativeOrigin {
   readonly kind: Exclude<Policy['kind'], 'Policy'>;
   readonly binding: string | undefined;
-  readonly reason: Reason;
+  readonly reason: Reason | 'InternalError';
 }
 
 export const denies = ({ actions }: Finding): boolean => actions.includes('Deny');
@@ -40,6 +40,12 @@ export const outcomeOf = (actions: readonly Action[]): Outcome =>
 export function describeFinding(finding: Finding): string {
   const { policy, rule, field = [], message = '', native } = finding;
   if (!native) return `${field.length > 0 ? `${formatPath(field)}: ` : ''}${message} (${policy}/${rule})`;
+  if (native.reason === 'InternalError') return `Internal error occurred: ${message}`;
+  if (native.kind === 'MutatingAdmissionPolicy' && denies(finding)) {
+    const names =
+      native.binding === undefined ? `"${policy}"` : `'${policy}' with binding '${native.binding}'`;
+    return `policy ${names} denied request: ${message}`;
+  }
   const source = `${native.kind} '${policy}'${native.binding === undefined ? '' : ` with binding '${native.binding}'`}`;
   return denies(finding)
     ? `${source} denied request: ${message}`

@@ -8,9 +8,10 @@ import { NotKnown } from '../policy/language/scope.js';
 import type { AdmissionRequest, Mutation, PlimsollPolicy } from '../policy/model.js';
 import type { PolicySet } from '../policy/policy-set.js';
 import type { Context } from './context.js';
-import type { Finding } from './decision.js';
+import { denies, type Finding } from './decision.js';
 import { Draft, type Author, type Conflict } from './draft.js';
 import { Exemptions, lifted } from './exceptions.js';
+import { mutateNatively } from './mutate-native.js';
 import { errorFinding, Subject } from './subject.js';
 import { onlyReleases } from './termination.js';
 
@@ -38,8 +39,22 @@ interface Pass {
   readonly errors: Finding[];
 }
 
-/** Applies the policies' mutations by policy name, then in the order written. The input is left alone. */
+/** Applies every mutation: as in the API server, those of MutatingAdmissionPolicies come first. The input is left alone. */
 export function mutate(set: PolicySet, request: AdmissionRequest, context: Context): Mutated {
+  const native = mutateNatively(set, request, context);
+  if (native.applied.length + native.findings.length === 0) return mutateOwn(set, request, context);
+  if (native.findings.some(denies)) return native;
+  const { object, applied, findings } = mutateOwn(set, { ...request, object: native.object }, context);
+  return {
+    object,
+    changes: diff(request.object, object),
+    applied: [...native.applied, ...applied],
+    findings: [...native.findings, ...findings],
+  };
+}
+
+/** Applies the mutations of Plimsoll's own format by policy name, then in the order written. It is safe to repeat. */
+export function mutateOwn(set: PolicySet, request: AdmissionRequest, context: Context): Mutated {
   const { object, operation } = request;
   const isWrite = object !== null && (operation === 'CREATE' || operation === 'UPDATE');
   if (!isWrite || onlyReleases(request)) return { object, changes: [], applied: [], findings: [] };

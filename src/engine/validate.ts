@@ -29,7 +29,9 @@ export function validate(set: PolicySet, request: AdmissionRequest, context: Con
   const isRelease = onlyReleases(request);
   const judge = (policy: Policy) => {
     if (policy.kind === 'Policy') return isRelease ? [] : validateWithPolicy(policy, subject);
-    return validateWithNative(policy, request, context, auditAnnotations);
+    return policy.kind === 'MutatingAdmissionPolicy'
+      ? []
+      : validateWithNative(policy, request, context, auditAnnotations);
   };
   const findings = policies.flatMap((policy) => exemptions.applyTo(policy, judge(policy)));
   return { findings: withoutEchoes(findings), auditAnnotations };

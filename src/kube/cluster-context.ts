@@ -5,6 +5,7 @@ import type { AdmissionRequest } from '../policy/model.js';
 import type { PolicySet } from '../policy/policy-set.js';
 import type { ParamKind } from '../policy/specs.js';
 import { pathOf, type Client } from './client.js';
+import { SchemaCache } from './schema-cache.js';
 import { WatchCache, type WatchOptions } from './watch-cache.js';
 
 const NAMESPACES = { apiVersion: 'v1', kind: 'Namespace', plural: 'namespaces' };
@@ -17,11 +18,14 @@ const keyOf = ({ apiVersion, kind }: ParamKind) => `${apiVersion} ${kind}`;
 /** What policies need to know of a cluster: its Namespaces and its params. Nothing else is watched. */
 export class ClusterContext {
   private readonly caches = new Map<string, WatchCache>();
+  private readonly schemas: SchemaCache;
 
   constructor(
     private readonly client: Client,
     private readonly options: WatchOptions,
-  ) {}
+  ) {
+    this.schemas = new SchemaCache(client, options.onError);
+  }
 
   /** Starts to watch what the policies need, and settles once all of it is known. */
   async prepare({ policies }: PolicySet): Promise<void> {
@@ -40,7 +44,10 @@ export class ClusterContext {
     const name = namespaceNameOf(request);
     const isNeeded =
       name !== '' && set.candidates(request.resource).some(({ needsNamespace }) => needsNamespace);
+    const merges = set.candidates(request.resource).some(({ kind }) => kind === 'MutatingAdmissionPolicy');
+    const schema = merges && request.object ? await this.schemas.schemaOf(request.kind) : undefined;
     return {
+      schemaOf: () => schema,
       namespace: isNeeded ? await this.namespace(name) : null,
       params: (kind) => this.params(set, kind),
       now: Date.now(),

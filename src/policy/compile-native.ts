@@ -1,15 +1,22 @@
 /** Compiles the API server's own policy formats. */
-import { DYN, STRING, typeOf } from '../cel/types.js';
+import { PATCH_FUNCTIONS } from '../cel/library/index.js';
+import { DYN, JSON_PATCH, listType, STRING, typeOf } from '../cel/types.js';
 import { checkMatch, checkMessage, checkNames } from './check-native.js';
 import type { Declared } from './compile-policy.js';
 import { Vocabulary } from './language/vocabulary.js';
-import type { Binding, NativePolicy, ValidatingPolicy } from './model.js';
+import type { Binding, MutatingPolicy, NativePolicy, ValidatingPolicy } from './model.js';
 import { selectsEverything } from './selectors.js';
 import { mapAll } from './source.js';
-import type { BindingSpec, NamedExpression, NativeSpec, ValidatingPolicySpec } from './specs.js';
+import type {
+  BindingSpec,
+  MutatingPolicySpec,
+  NamedExpression,
+  NativeSpec,
+  ValidatingPolicySpec,
+} from './specs.js';
 
 export function compileBinding({ name, spec, site }: Declared<BindingSpec>): Binding {
-  const { matchResources = {}, paramRef, validationActions = [] } = spec;
+  const { matchResources = {}, paramRef, validationActions = ['Deny'] } = spec;
   checkMatch(matchResources, site.at('matchResources'));
   if (paramRef && !paramRef.name === !paramRef.selector)
     site.at('paramRef').fail("needs either a 'name' or a 'selector'");
@@ -89,4 +96,37 @@ export function compileValidatingPolicy(
       }),
     })),
   }));
+}
+
+const PATCH_TYPES = {
+  ApplyConfiguration: { field: 'applyConfiguration', other: 'jsonPatch', type: typeOf('Object') },
+  JSONPatch: { field: 'jsonPatch', other: 'applyConfiguration', type: listType(JSON_PATCH) },
+} as const;
+
+export function compileMutatingPolicy(
+  declared: Declared<MutatingPolicySpec>,
+  bindings: readonly Binding[],
+): MutatingPolicy {
+  const { spec, site } = declared;
+  spec.matchConstraints.resourceRules?.forEach(({ operations }, index) => {
+    if (operations.includes('DELETE'))
+      site
+        .at('matchConstraints', 'resourceRules', index, 'operations')
+        .fail('a DELETE has no object to mutate');
+  });
+  return compileNative(declared, bindings, (common) => {
+    const vocabulary = common.with({ patchTypes: true }).withFunctions(PATCH_FUNCTIONS);
+    return {
+      kind: 'MutatingAdmissionPolicy' as const,
+      isReinvoked: spec.reinvocationPolicy === 'IfNeeded',
+      mutations: mapAll(spec.mutations, ({ patchType, ...patches }, index) => {
+        const [{ field, other, type }, at] = [PATCH_TYPES[patchType], site.at('mutations', index)];
+        if (patches[other]) at.at(other).fail(`does not go with patchType ${patchType}`);
+        const source =
+          patches[field]?.expression ?? at.at(field).fail(`is required with patchType ${patchType}`);
+        const expression = vocabulary.compile(source, { site: at.at(field, 'expression'), expected: [type] });
+        return { name: `mutations[${index}]`, patchType, expression };
+      }),
+    };
+  });
 }

@@ -3,23 +3,36 @@ import { textAt } from '../json/path.js';
 import type { JsonObject } from '../json/value.js';
 import { kindOf, nameOf } from '../kinds/resources.js';
 import { compileException, idleReferences } from './compile-exception.js';
-import { compileBinding, compileValidatingPolicy } from './compile-native.js';
+import { compileBinding, compileMutatingPolicy, compileValidatingPolicy } from './compile-native.js';
 import { compileFamily, type Declared } from './compile-policy.js';
 import type { Binding, Policy } from './model.js';
 import { OWN_GROUP, PolicySet } from './policy-set.js';
 import { checkDocument, withoutNulls } from './schemas/check-document.js';
 import { exceptionSchema } from './schemas/exception.js';
-import { validatingBindingSchema, validatingPolicySchema } from './schemas/native.js';
+import {
+  mutatingBindingSchema,
+  mutatingPolicySchema,
+  validatingBindingSchema,
+  validatingPolicySchema,
+} from './schemas/native.js';
 import { policySchema } from './schemas/policy.js';
 import type { Settings } from './settings.js';
 import { InputError, mapAll, Site, type Fault, type SourceDocument } from './source.js';
-import type { BindingSpec, ExceptionSpec, PolicySpec, ValidatingPolicySpec } from './specs.js';
+import type {
+  BindingSpec,
+  ExceptionSpec,
+  MutatingPolicySpec,
+  PolicySpec,
+  ValidatingPolicySpec,
+} from './specs.js';
 
 interface Specs {
   Policy: PolicySpec;
   PolicyException: ExceptionSpec;
   ValidatingAdmissionPolicy: ValidatingPolicySpec;
   ValidatingAdmissionPolicyBinding: BindingSpec;
+  MutatingAdmissionPolicy: MutatingPolicySpec;
+  MutatingAdmissionPolicyBinding: BindingSpec;
 }
 
 const SCHEMAS = new Map<string, JsonObject>([
@@ -27,6 +40,8 @@ const SCHEMAS = new Map<string, JsonObject>([
   ['PolicyException', exceptionSchema],
   ['ValidatingAdmissionPolicy', validatingPolicySchema],
   ['ValidatingAdmissionPolicyBinding', validatingBindingSchema],
+  ['MutatingAdmissionPolicy', mutatingPolicySchema],
+  ['MutatingAdmissionPolicyBinding', mutatingBindingSchema],
 ]);
 
 export interface CompileOptions {
@@ -57,6 +72,13 @@ export function compilePolicies(
         declared('ValidatingAdmissionPolicy'),
         declared('ValidatingAdmissionPolicyBinding'),
         compileValidatingPolicy,
+        warn,
+      ),
+    () =>
+      compileBound(
+        declared('MutatingAdmissionPolicy'),
+        declared('MutatingAdmissionPolicyBinding'),
+        compileMutatingPolicy,
         warn,
       ),
   ];

@@ -8,11 +8,18 @@ import type { Place } from './language/places.js';
 import type { Scope } from './language/scope.js';
 import type { Shape } from './language/shape.js';
 import type { Action, FailurePolicy, MatchResources, Operation, ParamKind, ParamRef } from './specs.js';
-import type { ExceptionSpec, MutationSpec, PatchOperationSpec, Reason, Severity } from './specs.js';
+import type {
+  ExceptionSpec,
+  MutationSpec,
+  PatchOperationSpec,
+  PatchType,
+  Reason,
+  Severity,
+} from './specs.js';
 
 export const BY_STRENGTH: readonly Action[] = ['Deny', 'Warn', 'Audit'];
 
-export type Policy = PlimsollPolicy | ValidatingPolicy;
+export type Policy = PlimsollPolicy | ValidatingPolicy | MutatingPolicy;
 
 interface CommonPolicy {
   readonly name: string;
@@ -112,6 +119,18 @@ export interface NativeValidation {
   readonly message: string;
   readonly messageExpression: Expression | undefined;
   readonly reason: Reason;
+}
+
+export interface MutatingPolicy extends NativePolicy {
+  readonly kind: 'MutatingAdmissionPolicy';
+  readonly isReinvoked: boolean;
+  readonly mutations: readonly NativeMutation[];
+}
+
+export interface NativeMutation {
+  readonly name: string;
+  readonly patchType: PatchType;
+  readonly expression: Expression;
 }
 
 /** The parts of an `admission.k8s.io/v1` request that decide a verdict. */

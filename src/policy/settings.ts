@@ -53,7 +53,8 @@ export class Settings {
   /** The policy with its rules' actions overridden, and without the rules that are off. */
   withActions(policy: Policy): Policy {
     if (policy.kind === 'Policy') return this.withRuleActions(policy);
-    const action = own(this.overrides, policy.name)?.action;
+    const { action, mutate } = own(this.overrides, policy.name) ?? {};
+    if (mutate === false && policy.kind === 'MutatingAdmissionPolicy') return { ...policy, bindings: [] };
     if (action === undefined) return policy;
     const bindings = isOff(action)
       ? []

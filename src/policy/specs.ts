@@ -143,6 +143,17 @@ export interface ValidatingPolicySpec extends NativeSpec {
   readonly auditAnnotations?: readonly { readonly key: string; readonly valueExpression: string }[];
 }
 
+export type PatchType = 'ApplyConfiguration' | 'JSONPatch';
+
+export interface MutatingPolicySpec extends NativeSpec {
+  readonly reinvocationPolicy: 'Never' | 'IfNeeded';
+  readonly mutations: readonly {
+    readonly patchType: PatchType;
+    readonly applyConfiguration?: { readonly expression: string };
+    readonly jsonPatch?: { readonly expression: string };
+  }[];
+}
+
 export interface ParamRef {
   readonly name?: string;
   readonly namespace?: string;

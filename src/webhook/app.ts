@@ -3,13 +3,15 @@ import express, { type Express, type RequestHandler } from 'express';
 import type { Logger } from 'pino';
 import type { Context } from '../engine/context.js';
 import { denies } from '../engine/decision.js';
-import { mutate } from '../engine/mutate.js';
+import { mutateNatively } from '../engine/mutate-native.js';
+import { mutate, mutateOwn } from '../engine/mutate.js';
 import { validate } from '../engine/validate.js';
 import { formatPath } from '../json/path.js';
 import type { AdmissionRequest } from '../policy/model.js';
 import type { PolicySet } from '../policy/policy-set.js';
 import { readBody } from './body.js';
 import type { Metrics } from './metrics.js';
+import { versionsOf } from './native-hooks.js';
 import { responseTo, type Verdict } from './response.js';
 import { decodeReview, Refusal, type ReviewRequest } from './review.js';
 
@@ -29,6 +31,13 @@ export function createApp(service: Service): Express {
   const app = express().disable('x-powered-by').disable('etag');
   app.post('/validate', reviewing('validate', validate, service));
   app.post('/mutate', reviewing('mutate', mutate, service));
+  // With MutatingAdmissionPolicies, the registration asks for the two halves of `/mutate` apart.
+  app.post('/mutate/own', reviewing('mutate', mutateOwn, service));
+  app.post('/mutate/native/:versions', (incoming, response, next) => {
+    const judge: Judge = (...given) =>
+      mutateNatively(...given, (policy) => versionsOf(policy) === incoming.params.versions);
+    return reviewing('mutate', judge, service)(incoming, response, next);
+  });
   app.get('/healthz', (_request, response) => sendText(response, 200, 'ok'));
   app.get('/readyz', (_request, response) => {
     if (service.isDraining) sendText(response, 503, 'shutting down');

@@ -46,7 +46,8 @@ export function interestsOf(policy: Policy, phase: Phase): Interest[] {
         : interestsIn([policy.match], operation, canFail && actions.includes('Deny'));
     });
   }
-  if (phase === 'mutate') return [];
+  // A MutatingAdmissionPolicy has webhooks of its own.
+  if (phase === 'mutate' || policy.kind === 'MutatingAdmissionPolicy') return [];
   return policy.bindings.flatMap(({ match, actions }) =>
     OPERATIONS.flatMap((operation) =>
       interestsIn([policy.match, match], operation, canFail && actions.includes('Deny')),
@@ -55,7 +56,7 @@ export function interestsOf(policy: Policy, phase: Phase): Interest[] {
 }
 
 /** What a policy's match, and its binding's if it has one, have in common. */
-function interestsIn(
+export function interestsIn(
   matches: readonly [MatchResources, MatchResources?],
   operation: Operation,
   failsClosed: boolean,

@@ -2,11 +2,12 @@
 import { readFileSync } from 'node:fs';
 import { parse } from 'yaml';
 import { listAt, textAt } from '../json/path.js';
-import type { Json, JsonObject } from '../json/value.js';
+import type { JsonObject } from '../json/value.js';
 import { nameOf } from '../kinds/resources.js';
 import { pathOf, type Client } from '../kube/client.js';
 import type { PolicySet } from '../policy/policy-set.js';
 import { interestsOf, type Phase } from './interests.js';
+import { planNativeHooks, requirementsOf } from './native-hooks.js';
 import { planWebhooks, type PlannedWebhook } from './webhook-plan.js';
 
 /** How the API server reaches Plimsoll. */
@@ -21,26 +22,29 @@ export function configurationFor(phase: Phase, set: PolicySet, endpoint: Endpoin
   const template = parse(
     readFileSync(new URL(`../../webhooks/${TEMPLATES[phase]}`, import.meta.url), 'utf8'),
   ) as JsonObject;
-  const clientConfig = {
-    url: `${endpoint.url.replace(/\/$/, '')}/${phase}`,
+  const clientConfig = (path: string) => ({
+    url: `${endpoint.url.replace(/\/$/, '')}/${path}`,
     caBundle: Buffer.from(endpoint.ca).toString('base64'),
-  };
-  const planned = planWebhooks(set.policies.flatMap((policy) => interestsOf(policy, phase)));
+  });
+  const native = planNativeHooks(set.policies.filter((policy) => policy.kind === 'MutatingAdmissionPolicy'));
+  const path = phase === 'mutate' && native.length > 0 ? 'mutate/own' : phase;
+  const own = planWebhooks(set.policies.flatMap((policy) => interestsOf(policy, phase))).map((plan) => ({
+    ...plan,
+    path,
+  }));
   const webhooks = listAt(template, ['webhooks']).flatMap((model) =>
-    planned
+    (textAt(model, ['reinvocationPolicy']) === 'Never' ? native : own)
       .filter(({ failsClosed }) => failsClosed === (textAt(model, ['failurePolicy']) === 'Fail'))
-      .map((plan, index) => ({ ...filledIn(model as JsonObject, plan, index), clientConfig })),
+      .map((plan, index) => ({
+        ...filledIn(model as JsonObject, plan, index),
+        clientConfig: clientConfig(plan.path),
+      })),
   );
   return { ...template, webhooks };
 }
 
 function filledIn(model: JsonObject, { filter, rules }: PlannedWebhook, index: number): JsonObject {
-  const requirements = filter.namespaceSelectors.flatMap(
-    ({ matchLabels = {}, matchExpressions = [] }): Json[] => [
-      ...Object.entries(matchLabels).map(([key, value]) => ({ key, operator: 'In', values: [value] })),
-      ...matchExpressions,
-    ],
-  );
+  const requirements = filter.namespaceSelectors.flatMap(requirementsOf);
   const conditions =
     filter.conditions.length === 0 ? [] : [{ name: 'policies', expression: filter.conditions.join(' && ') }];
   return {

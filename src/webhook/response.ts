@@ -9,7 +9,13 @@ import type { JsonObject } from '../json/value.js';
 /** More would only scroll the first ones away. The API server has the same limit for its audit annotation. */
 const MAX_LISTED = 50;
 
-const CODES = { Invalid: 422, Forbidden: 403, Unauthorized: 401, RequestEntityTooLarge: 413 };
+const CODES = {
+  Invalid: 422,
+  Forbidden: 403,
+  Unauthorized: 401,
+  RequestEntityTooLarge: 413,
+  InternalError: 500,
+};
 
 export interface Verdict {
   readonly findings: readonly Finding[];
@@ -56,7 +62,9 @@ function denialStatus(denials: readonly Finding[]): JsonObject {
     isNative || lines.length === 1
       ? lines.join('\n')
       : [`${denials.length} violations:`, ...lines].join('\n* ');
-  return { code: CODES[reason], reason, message };
+  // The API server gives a mutation's error the reason Invalid, but leaves it the code of Forbidden.
+  const isMutationError = reason === 'Invalid' && denials[0]?.native?.kind === 'MutatingAdmissionPolicy';
+  return { code: CODES[isMutationError ? 'Forbidden' : reason], reason, message };
 }
 
 /** A webhook's audit keys can hold no `/`, so each of the two is one JSON document. */

@@ -28,7 +28,8 @@ export function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => unk
   return [...groups].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, group]) => group);
 }
 
-const distinct = <Item>(items: readonly Item[]) => groupBy(items, (item) => item).map(([first]) => first);
+export const distinct = <Item>(items: readonly Item[]) =>
+  groupBy(items, (item) => item).map(([first]) => first);
 
 export function planWebhooks(all: readonly Interest[]): PlannedWebhook[] {
   const widened = groupBy(all, ({ group, resource, failsClosed }) => [group, resource, failsClosed]).flatMap(
@@ -86,7 +87,7 @@ function conversionsFor(hook: readonly Interest[]): Interest[] {
   });
 }
 
-function rulesOf(interests: readonly Interest[]): WebhookRule[] {
+export function rulesOf(interests: readonly Interest[]): WebhookRule[] {
   return groupBy(interests, ({ group, versions, resource, scope }) => [group, resource, versions, scope]).map(
     (alike) => {
       const [{ group, versions, resource, scope }] = alike;

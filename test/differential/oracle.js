@@ -57,6 +57,15 @@ export class Oracle {
     return this.plane.api(collectionOf(object) + query, { body: serialize(object) });
   }
 
+  patch(object, body, subresource) {
+    const headers = { 'content-type': 'application/merge-patch+json' };
+    return this.plane.api([pathOf(object), subresource].filter(Boolean).join('/'), {
+      method: 'PATCH',
+      body,
+      headers,
+    });
+  }
+
   tryToCreate(object) {
     return this.create(object, '?dryRun=All&fieldValidation=Strict');
   }

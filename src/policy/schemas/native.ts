@@ -82,3 +82,37 @@ export const validatingBindingSchema = document(
     'validationActions',
   ),
 );
+
+const patch = (description: string) => record({ expression: cel(description) }, 'expression');
+
+export const mutatingPolicySchema = document(
+  'MutatingAdmissionPolicy',
+  VERSIONS,
+  record(
+    {
+      ...nativeSpec,
+      reinvocationPolicy: choice('Whether the policy runs a second time.', 'Never', 'IfNeeded'),
+      mutations: list(
+        'The changes, in order.',
+        record(
+          {
+            patchType: choice('Which of the two fields is given.', 'ApplyConfiguration', 'JSONPatch'),
+            applyConfiguration: patch('CEL that gives an Object{} to merge.'),
+            jsonPatch: patch('CEL that gives a list of JSONPatch{}.'),
+          },
+          'patchType',
+        ),
+        NOT_EMPTY,
+      ),
+    },
+    'matchConstraints',
+    'mutations',
+    'reinvocationPolicy',
+  ),
+);
+
+export const mutatingBindingSchema = document(
+  'MutatingAdmissionPolicyBinding',
+  VERSIONS,
+  record(bindingSpec, 'policyName'),
+);

@@ -1,5 +1,6 @@
 // Policies and bindings that are malformed, or nearly so.
 import { bound, WIDGETS } from '../documents.js';
+import { applying, patching } from './mutations.js';
 
 const validating = (more) => bound('load', { validations: [{ expression: 'true' }], ...more });
 const validation = (more) => validating({ validations: [{ expression: 'true', ...more }] });
@@ -9,6 +10,8 @@ const binding = (more) => bound('load', validating()[0].spec, more);
 const ref = (more) => binding({ paramRef: { parameterNotFoundAction: 'Deny', ...more } });
 const named = (...names) => names.map((name) => ({ name, expression: 'true' }));
 const annotations = (...keys) => ({ auditAnnotations: keys.map((key) => ({ key, valueExpression: "'a'" })) });
+const mutating = (more) => bound('load', { mutations: [applying('Object{}')], ...more });
+const mutation = (item) => mutating({ mutations: [item] });
 const VARIABLE = { variables: named('a') };
 
 /** Each is a policy and its binding. */
@@ -71,6 +74,32 @@ export const DOCUMENTS = {
   'a wildcard beside a subresource': ruled({ resources: ['*', 'pods/exec'] }),
   'an unknown scope': ruled({ scope: 'Global' }),
   'a param kind without its version': validating({ paramKind: { kind: 'ConfigMap' } }),
+  'a plain mutation': mutating(),
+  'no mutations': mutating({ mutations: [] }),
+  'no reinvocation policy': mutating({ reinvocationPolicy: undefined }),
+  'a mutation on DELETE': mutating({
+    matchConstraints: { resourceRules: [{ ...WIDGETS, operations: ['DELETE'] }] },
+  }),
+  'a mutation on every operation': mutating({
+    matchConstraints: { resourceRules: [{ ...WIDGETS, operations: ['*'] }] },
+  }),
+  'a patch of the other type': mutation({ ...applying('Object{}'), patchType: 'JSONPatch' }),
+  'patches of both types': mutation({ ...patching('[JSONPatch{}]'), ...applying('Object{}') }),
+  'a map for an Object': mutation(applying("{'spec': 1}")),
+  'a part for an Object': mutation(applying('Object.spec{}')),
+  'a field of an Object': mutation(applying('Object{a: Object.a{b: 1}.b}')),
+  'Objects of two types in a list': mutation(applying('Object{a: [Object.a{}, Object.b{}]}')),
+  'an Object for a JSON Patch': mutation(patching('Object{}')),
+  'maps for a JSON Patch': mutation(patching("[{'op': 'remove', 'path': '/a'}]")),
+  'a number for a path': mutation(patching('[JSONPatch{path: 1}]')),
+  'an Object in a variable': mutating({ variables: [{ name: 'a', expression: 'Object.spec{}' }] }),
+  'escapeKey in a variable': mutating({ variables: [{ name: 'a', expression: "jsonpatch.escapeKey('/')" }] }),
+  "a variable in a mutation's condition": mutating({
+    ...VARIABLE,
+    matchConditions: [{ name: 'c', expression: 'variables.a' }],
+  }),
+  "actions in a mutation's binding": bound('load', mutating()[0].spec, { validationActions: ['Deny'] }),
+  'the reason Unauthorized': validation({ reason: 'Unauthorized' }),
   'a plain binding': binding(),
   'no actions': binding({ validationActions: [] }),
   'Deny with Warn': binding({ validationActions: ['Deny', 'Warn'] }),
