@@ -111,7 +111,13 @@ function checked(written: SourceDocument): SourceDocument {
     SCHEMAS.get(kind) ??
     new Site(written, ['kind']).fail(`Plimsoll has no kind '${kind}'${didYouMean(kind, SCHEMAS.keys())}`);
   const document =
-    group === OWN_GROUP ? written : { ...written, value: withoutNulls(written.value) as JsonObject };
+    group === OWN_GROUP
+      ? written
+      : {
+          file: written.file,
+          value: withoutNulls(written.value) as JsonObject,
+          locate: written.locate.bind(written),
+        };
   checkDocument(document, schema);
   return document;
 }

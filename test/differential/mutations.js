@@ -1,5 +1,6 @@
 // Stores objects under MutatingAdmissionPolicies, in the API server and in Plimsoll as its webhook.
 import { parseJson } from '../../src/json/codec.js';
+import { eventually } from '../support/processes.js';
 import { MUTATIONS, RULES } from './cases/mutations.js';
 import { bound, boundToCase, namespace } from './documents.js';
 import { pathOf, verdictOf } from './oracle.js';
@@ -16,11 +17,18 @@ export function documentsOf(name, { rules = RULES, bindings = [], isEverywhere, 
     : boundToCase(name, { rules, ...spec }, ...bindings);
 }
 
+export function subjectOf({ subject }, place, name) {
+  return { ...subject, metadata: { ...subject.metadata, name, namespace: place, labels: { case: name } } };
+}
+
 /** Writes the subject, and gives the object that is then stored, or else the refusal. */
-export async function outcomeOf(oracle, { subject, update, sub }, side, name) {
-  const labels = { case: name, ...subject.metadata.labels };
-  const written = { ...subject, metadata: { ...subject.metadata, name, namespace: side, labels } };
-  let answer = await oracle.create(written);
+export async function outcomeOf(oracle, { update, sub, ...fields }, side, name) {
+  const written = subjectOf(fields, side, name);
+  // The API server's policies answer 503 until they have read the kind's schema, which they do every few seconds.
+  let answer = await eventually(async () => {
+    const created = await oracle.create(written);
+    return created.status !== 503 && created;
+  });
   if (update) answer = await oracle.patch(written, update, sub);
   if (answer.status >= 300) return verdictOf(answer);
   const stored = parseJson((await oracle.plane.api(pathOf(written))).text);

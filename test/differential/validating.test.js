@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { KUBERNETES_FUNCTIONS } from '../../src/cel/library/index.js';
 import { eventually } from '../support/processes.js';
+import { agreeOn } from './agree.js';
 import { ONLY_IN_PLIMSOLL } from './cases/expressions.js';
 import { DOCUMENTS } from './cases/loading.js';
 import { REQUESTS, ROUNDS } from './cases/matching.js';
@@ -18,17 +19,6 @@ beforeAll(async () => {
 });
 
 afterAll(() => oracle?.plane.stop());
-
-/** Runs `compare` once, and tests each of its cases. Gives a way to read all the results. */
-function agreeOn(names, compare) {
-  let results;
-  beforeAll(async () => void (results = await compare()));
-  test.each(names.map((name) => [name.replaceAll('%', '％'), name]))('%s', (_, name) => {
-    const { native, plimsoll } = results.get(name);
-    expect(plimsoll).toEqual(native);
-  });
-  return (name) => results.get(name).native;
-}
 
 describe('an expression gives the same value or error', () => {
   const all = Object.values(EXPRESSIONS).flat();
@@ -96,12 +86,6 @@ test('both follow params and Namespaces as they change', async () => {
         .message;
     const comesToSay = (ending) =>
       eventually(async () => expect((await said()) ?? 'nothing').toMatch(ending));
-    const patch = (target, body) =>
-      oracle.plane.api(pathOf(target), {
-        method: 'PATCH',
-        body,
-        headers: { 'content-type': 'application/merge-patch+json' },
-      });
     const params = object(
       'example.com/v1',
       'Machine',
@@ -113,9 +97,9 @@ test('both follow params and Namespaces as they change', async () => {
     expect(await said()).toContain('no params found');
     await oracle.store(params);
     await comesToSay(/allows 1$/);
-    await patch(params, { spec: { note: '2' } });
+    await oracle.patch(params, { spec: { note: '2' } });
     await comesToSay(/allows 2$/);
-    await patch(namespace(side), { metadata: { labels: { open: '' } } });
+    await oracle.patch(namespace(side), { metadata: { labels: { open: '' } } });
     await comesToSay(/^nothing$/);
     await oracle.plane.api(pathOf(params), { method: 'DELETE' });
     await comesToSay(/no params found/);
@@ -126,6 +110,11 @@ describe('on load', () => {
   test.each(Object.entries(DOCUMENTS))('both accept or both refuse %s', async (_, documents) => {
     const { native, plimsoll } = await compareLoading(oracle, documents);
     expect(plimsoll).toBe(native);
+  });
+
+  test('only Plimsoll accepts the reason Unauthorized, which the API documents', async () => {
+    const documents = bound('load', { validations: [{ expression: 'true', reason: 'Unauthorized' }] });
+    expect(await compareLoading(oracle, documents)).toEqual({ native: false, plimsoll: true });
   });
 
   const wider = ONLY_IN_PLIMSOLL.map((expression) => `dyn(${expression}) != 0`);

@@ -38,8 +38,9 @@ function spelled(value: Json): string {
   return `${goTypeOf(value)}{${pairs.sort().join(', ')}}`;
 }
 
-function expectation({ scalar, items }: Forms, value: Json): string | undefined {
+function expectation({ scalar, items, values }: Forms, value: Json): string | undefined {
   const found = `got &{${printed(value)}}`;
+  if (value === null && values !== undefined) return `expected map, ${found}`;
   switch (scalar) {
     case undefined:
       return `expected ${items === undefined ? 'map' : 'list'}, ${found}`;

@@ -99,7 +99,6 @@ export const DOCUMENTS = {
     matchConditions: [{ name: 'c', expression: 'variables.a' }],
   }),
   "actions in a mutation's binding": bound('load', mutating()[0].spec, { validationActions: ['Deny'] }),
-  'the reason Unauthorized': validation({ reason: 'Unauthorized' }),
   'a plain binding': binding(),
   'no actions': binding({ validationActions: [] }),
   'Deny with Warn': binding({ validationActions: ['Deny', 'Warn'] }),
