@@ -36,7 +36,7 @@ describe('the same object is stored, or the write is refused in the same words',
 
   /** What a cluster does to an object besides admission: conversion, pruning, defaults and validation. */
   const NEEDS_CLUSTER =
-    /as-v\d|params-unknown|patch-(?:wrong-type|to-invalid)|machine-(?:patch-unknown|keyed)|^deployment|configmap-namespace/;
+    /as-v\d|params-unknown|patch-(?:wrong-type|to-invalid)|machine-(?:patch-unknown|keyed)|^deployment|configmap-namespace|without-name|append-toleration/;
   const offline = Object.entries(MUTATIONS).filter(
     ([name, { update }]) => !update && !NEEDS_CLUSTER.test(name),
   );
