@@ -87,35 +87,38 @@ class Mutator {
       const met = meetsConditions(policy, this.request, run);
       if (met instanceof Error)
         this.fail(policy, binding, { rule: 'match', message: met.message, reason: 'Invalid' });
-      if (met === true) for (const mutation of policy.mutations) this.apply(mutation, run);
+      for (const mutation of met === true ? policy.mutations : []) {
+        const failure = this.apply(mutation, run);
+        if (failure) this.fail(policy, binding, failure);
+      }
       return met === true;
     });
   }
 
-  private apply({ name: rule, patchType, expression }: NativeMutation, run: Run): void {
-    const [{ policy, binding }, { kind, object: before }] = [run, this.request];
+  private apply({ name: rule, patchType, expression }: NativeMutation, run: Run): Failure | undefined {
+    const [{ policy }, { kind, object: before }] = [run, this.request];
     const exception = this.exemptions.lifting(policy, rule);
-    if (exception) return this.note(lifted({ policy: policy.name, rule }, exception));
+    if (exception) {
+      this.note(lifted({ policy: policy.name, rule }, exception));
+      return undefined;
+    }
     // Each mutation has its own budget, and its own values of the variables.
     const scope = new Scope({ ...run, request: this.request });
     const patch = evaluate(expression, scope);
-    if (patch instanceof Error)
-      return this.fail(policy, binding, { rule, message: patch.message, reason: 'Invalid' });
+    if (patch instanceof Error) return { rule, message: patch.message, reason: 'Invalid' };
 
     const schema = this.context.schemaOf?.(kind) ?? knownSchema(kind, this.set.definitions);
     const patched = () => PATCHERS[patchType](before, patch, schema);
     const after = attempt(() => metered(patched, undefined, { remaining: Infinity }));
     if (after instanceof EvaluationError) {
       const reason = after instanceof Undecodable ? 'InternalError' : 'Invalid';
-      return this.fail(policy, binding, {
-        rule,
-        message: scope.secrets.scrub(scope.secrets.explain(after)),
-        reason,
-      });
+      return { rule, message: scope.secrets.scrub(scope.secrets.explain(after)), reason };
     }
-    if (jsonEquals(before, after)) return;
-    this.applied.push({ policy: policy.name, rule, before, after });
-    this.request = { ...this.request, object: after };
+    if (!jsonEquals(before, after)) {
+      this.applied.push({ policy: policy.name, rule, before, after });
+      this.request = { ...this.request, object: after };
+    }
+    return undefined;
   }
 
   private fail(policy: MutatingPolicy, binding: Binding | undefined, { reason, ...details }: Failure): void {
