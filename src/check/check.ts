@@ -22,7 +22,11 @@ export async function check(paths: readonly string[], options: CheckOptions, rep
   const manifests = await workspace.read(paths.filter((path) => !git?.isDeleted(path)));
   const rendered = await renderedBase(options, workspace);
   const surroundings = await workspace.surroundings(manifests);
-  const offline = new Admission(workspace.policies(), surroundings);
+  // What a commit held, and so what was deleted, is read only once the policies can say what an object is.
+  const offline = new Admission(
+    workspace.policies(git ? undefined : [...manifests, ...rendered]),
+    surroundings,
+  );
 
   const pairing = git
     ? git.pair(manifests, offline.identify, workspace)

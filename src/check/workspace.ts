@@ -53,8 +53,14 @@ export class Workspace implements Listener {
       this.notice({ severity: 'error', file: paths.join(', '), message: 'no Kubernetes object was found' });
   }
 
-  policies(): PolicySet {
-    return loadPolicies({ ...this.options, warn: (fault) => this.notice({ ...fault, severity: 'warning' }) });
+  /** Given all that will be judged, it loads only the packs for that. */
+  policies(judged?: readonly Manifest[]): PolicySet {
+    const objects = judged?.map(({ value }) => value);
+    return loadPolicies({
+      ...this.options,
+      objects,
+      warn: (fault) => this.notice({ ...fault, severity: 'warning' }),
+    });
   }
 
   async surroundings(manifests: readonly Manifest[]): Promise<Surroundings> {
@@ -75,6 +81,6 @@ export class Workspace implements Listener {
   }
 
   async admission(manifests: readonly Manifest[]): Promise<Admission> {
-    return new Admission(this.policies(), await this.surroundings(manifests));
+    return new Admission(this.policies(manifests), await this.surroundings(manifests));
   }
 }

@@ -2,12 +2,15 @@ import { existsSync, readdirSync } from 'node:fs';
 import { basename, join, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { didYouMean } from '../cel/suggest.js';
+import type { JsonObject } from '../json/value.js';
 import { nameOf } from '../kinds/resources.js';
 import { compilePolicies } from '../policy/compile.js';
 import type { PolicySet } from '../policy/policy-set.js';
 import { Settings } from '../policy/settings.js';
 import { InputError, mapAll, type Fault, type SourceDocument } from '../policy/source.js';
 import { filesAt, readFile } from './files.js';
+import { withoutIdlePacks } from './needed-packs.js';
+import { isCached, throughCache } from './pack-cache.js';
 import { readPlainDocument } from './plain-document.js';
 import { readManifests } from './read.js';
 
@@ -26,6 +29,8 @@ export interface LoadOptions {
   readonly settings?: string | undefined;
   /** Told of what loads but can have no effect. */
   readonly warn?: (fault: Fault) => void;
+  /** All the objects that will be judged, where they are known. Packs for other kinds are then left out. */
+  readonly objects?: readonly JsonObject[] | undefined;
 }
 
 export const isTestFile = (file: string): boolean => /\.test\.(?:ya?ml|json)$/.test(file);
@@ -34,6 +39,8 @@ export const isTestFile = (file: string): boolean => /\.test\.(?:ya?ml|json)$/.t
 export interface Loaded {
   readonly sources: readonly string[];
   readonly documents: readonly SourceDocument[];
+  /** Whether packs were left out as not needed. */
+  readonly isPartial?: boolean;
   readonly settings: Settings | undefined;
 }
 
@@ -45,6 +52,7 @@ export function readPolicies({
   policies = [ALL_PACKS],
   settings,
   warn = () => undefined,
+  objects,
 }: LoadOptions): Loaded {
   const files = new Map(
     mapAll(policies, policyFilesAt)
@@ -53,11 +61,17 @@ export function readPolicies({
   );
   const documents = mapAll([...files.values()], (file) => documentsIn(file, warn)).flat();
   const overrides = settings === undefined ? undefined : readPlainDocument(settings, warn);
-  return { sources: policies, documents, settings: overrides && new Settings(overrides) };
+  const needed = objects ? withoutIdlePacks(documents, objects, overrides) : documents;
+  return {
+    sources: policies,
+    documents: needed,
+    isPartial: needed.length < documents.length,
+    settings: overrides && new Settings(overrides),
+  };
 }
 
 export function compileLoaded(
-  { sources, documents, settings }: Loaded,
+  { sources, documents, isPartial, settings }: Loaded,
   { warn }: LoadOptions = {},
 ): PolicySet {
   // One settings file also serves the runs that load only some of the packs.
@@ -65,8 +79,8 @@ export function compileLoaded(
     readdirSync(PACKS_FOLDER).some(
       (pack) => `${name}-`.startsWith(`${pack}-`) && !documents.some(({ value }) => nameOf(value) === pack),
     );
-  const set = compilePolicies(documents, { warn, settings, isElsewhere });
-  if (set.policies.length > 0) return set;
+  const set = compilePolicies(documents, { warn, settings, isElsewhere, isChecked: isCached });
+  if (set.policies.length > 0 || isPartial) return set;
   throw noPolicyIn(sources);
 }
 
@@ -75,7 +89,7 @@ export function loadForCluster(options: LoadOptions): { set: PolicySet; settings
   const loaded = readPolicies(options);
   const { documents, settings } = loaded;
   const isElsewhere = (name: string) => !documents.some(({ value }) => nameOf(value) === name);
-  const set = compilePolicies(documents, { warn: options.warn, settings, isElsewhere });
+  const set = compilePolicies(documents, { warn: options.warn, settings, isElsewhere, isChecked: isCached });
   if (set.policies.length > 0 || loaded.sources.includes(NO_POLICIES)) return { set, settings };
   throw noPolicyIn(loaded.sources);
 }
@@ -83,7 +97,8 @@ export function loadForCluster(options: LoadOptions): { set: PolicySet; settings
 const noPolicyIn = (sources: readonly string[]) =>
   new InputError([{ file: sources.join(', '), message: 'no policy was found' }]);
 
-export const isShipped = ({ file }: SourceDocument): boolean => resolve(file).startsWith(PACKS_FOLDER + sep);
+export const isShipped = ({ file }: { file: string }): boolean =>
+  resolve(file).startsWith(PACKS_FOLDER + sep);
 
 /** A bare word is a pack's name first, so that a folder called `hive` in a repository cannot stand in for the pack. */
 function policyFilesAt(source: string): string[] {
@@ -101,7 +116,13 @@ function policyFilesAt(source: string): string[] {
 }
 
 function documentsIn(file: string, warn: (fault: Fault) => void): SourceDocument[] {
-  return mapAll([...readManifests(file, readFile(file))], (reading) => {
+  const content = readFile(file);
+  const parse = () => parsed(file, content, warn);
+  return isShipped({ file }) ? throughCache(file, content.toString(), parse) : parse();
+}
+
+function parsed(file: string, content: Buffer, warn: (fault: Fault) => void): SourceDocument[] {
+  return mapAll([...readManifests(file, content)], (reading) => {
     if (reading.type === 'object') return [reading.manifest];
     if (reading.type !== 'warning') throw new InputError([reading.fault]);
     warn(reading.fault);
