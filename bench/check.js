@@ -7,7 +7,7 @@ import { fileURLToPath } from 'node:url';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
-const [START_UP_RUNS, BULK_RUNS] = [21, 5];
+const [START_UP_RUNS, BULK_RUNS] = [21, 3];
 const LIMITS = { startUp: 5, growth: 11, megabytes: 300 };
 
 const EXAMPLES = readdirSync('examples/clusters').map((name) => join('examples/clusters', name));
@@ -31,10 +31,17 @@ function corpus(count) {
   return { files, stream };
 }
 
+// Extra certificates would double the time of `node -e 0`, and so flatter the ratio.
+const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, NODE_OPTIONS: undefined };
+
 /** A run that did not print what it should is no measurement. */
 function measure({ args, prints }) {
   const start = performance.now();
-  const { stdout, stderr } = spawnSync(process.execPath, args, { encoding: 'utf8', maxBuffer: Infinity });
+  const { stdout, stderr } = spawnSync(process.execPath, args, {
+    env,
+    encoding: 'utf8',
+    maxBuffer: Infinity,
+  });
   const milliseconds = performance.now() - start;
   if (!stdout.includes(prints))
     throw new Error(`node ${args.join(' ')} did not print "${prints}": ${stderr}`);

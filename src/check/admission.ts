@@ -13,7 +13,7 @@ import { withDefaults } from '../manifests/crd-defaults.js';
 import { addressOf, requestFor, type RequestOptions, type Write } from '../manifests/request.js';
 import type { FieldPattern } from '../policy/language/field-pattern.js';
 import type { AdmissionRequest, Policy } from '../policy/model.js';
-import type { PolicySet } from '../policy/policy-set.js';
+import { OWN_GROUP, type PolicySet } from '../policy/policy-set.js';
 
 export interface Surroundings {
   /** Where an object goes that names no namespace. */
@@ -66,6 +66,11 @@ export class Admission {
   /** The policies that could concern an object. */
   policiesFor(object: JsonObject): readonly Policy[] {
     return this.set.candidates({ ...kindOf(object), resource: this.addressOf(object).resource });
+  }
+
+  /** Plimsoll's own kinds need no policy: they must compile. */
+  isJudged(object: JsonObject): boolean {
+    return kindOf(object).group === OWN_GROUP || this.policiesFor(object).length > 0;
   }
 
   sensitiveIn(object: JsonObject): FieldPattern[] {

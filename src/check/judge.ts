@@ -25,13 +25,13 @@ export interface Change {
 export function judge(change: Change, admission: Admission, { drift }: { drift: boolean }): ObjectReport {
   const { manifest } = change;
   const { file, value } = manifest;
-  const findings = admission.policiesFor(value).length > 0 ? findingsOf(change, admission, drift) : [];
+  const findings = admission.isJudged(value) ? findingsOf(change, admission, drift) : [];
   if (isKind(value, 'plimsoll.dev', 'PolicyException') && !change.isDeletion) findings.push(EXCEPTION);
   const results = findings.map((finding): Result => {
     const { field = [], outcome } = finding;
     const hasExcerpt = field.length > 0 && outcome !== 'skip' && outcome !== 'pass';
     const excerpt = hasExcerpt ? excerptOf(manifest, field, admission.sensitiveIn(value)) : undefined;
-    return { ...finding, position: manifest.locate(field), excerpt };
+    return { position: manifest.locate(field), excerpt, ...finding };
   });
   return {
     file,

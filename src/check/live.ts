@@ -35,7 +35,7 @@ export async function withCluster(
   });
   const withLive = async (change: Change): Promise<Change> => {
     const { value } = change.manifest;
-    if (admission.policiesFor(value).length === 0) return change;
+    if (!admission.isJudged(value)) return change;
     return { ...change, live: await cluster.find(value, admission.addressOf(value).namespace) };
   };
   return { admission, changes: await inTurns(changes, withLive) };

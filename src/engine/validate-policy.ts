@@ -21,10 +21,11 @@ export function validateWithPolicy(policy: PlimsollPolicy, subject: Subject): Fi
 function judge(rule: Validation, policy: PlimsollPolicy, subject: Subject, doubt?: NotKnown): Finding[] {
   const found = troublesOf(rule, subject.scopeOf(policy));
   if (found === undefined) return [];
-  const origin = { policy: policy.name, rule: rule.name, severity: rule.severity };
   const troubles = policy.unless ? found.flatMap((trouble) => unexcused(trouble, policy, subject)) : found;
-  if (troubles.length === 0) return [{ ...origin, outcome: 'pass', actions: [] }];
+  if (troubles.length === 0)
+    return [{ policy: policy.name, rule: rule.name, severity: rule.severity, outcome: 'pass', actions: [] }];
 
+  const origin = { policy: policy.name, rule: rule.name, severity: rule.severity };
   const stored = storedProblems(rule, policy, subject);
   return troubles.map((trouble): Finding => {
     const { path: field, reason, remedy, isError } = trouble;

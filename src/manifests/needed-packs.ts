@@ -2,6 +2,7 @@ import { basename, dirname } from 'node:path';
 import { stringifyJson } from '../json/codec.js';
 import type { JsonObject } from '../json/value.js';
 import { isBuiltIn, kindOf, pluralOf } from '../kinds/resources.js';
+import { OWN_GROUP } from '../policy/policy-set.js';
 import type { SourceDocument } from '../policy/source.js';
 import type { PolicySpec, ResourceRule } from '../policy/specs.js';
 import { isCached } from './pack-cache.js';
@@ -25,7 +26,8 @@ export function withoutIdlePacks(
     );
 
   const own = [...documents.filter((document) => !isCached(document)), ...(settings ? [settings] : [])];
-  const mentions = stringifyJson(own.map(({ file, value }) => [file, value]));
+  const judgedPolicies = objects.filter((object) => kindOf(object).group === OWN_GROUP);
+  const mentions = stringifyJson([own.map(({ file, value }) => [file, value]), judgedPolicies]);
   const packOf = ({ file }: SourceDocument) => basename(dirname(file));
   const isNeeded = (document: SourceDocument) =>
     mentions.includes(packOf(document)) ||

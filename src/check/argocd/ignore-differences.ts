@@ -10,7 +10,7 @@ import { stored } from '../mutate.js';
 import { guessedKind, keyFor, kindNamed } from './kinds.js';
 import type { Sources } from './settings.js';
 import { isSwitchedOff } from './switched-off.js';
-import { EACH, targetsOf, type Target } from './targets.js';
+import { EACH, expressionTargets, targetsOf, type Target } from './targets.js';
 
 /** One thing to ignore in one kind, or in `all`. */
 interface Ignored extends Target {
@@ -51,6 +51,11 @@ function namedOnly(item: Target['item']): Target['item'] {
 }
 
 function mutationsOf(policy: Policy): { rule: string; targets: Target[] }[] {
+  if (policy.kind === 'MutatingAdmissionPolicy' && policy.bindings.length > 0)
+    return policy.mutations.map(({ name, expression }) => ({
+      rule: name,
+      targets: expressionTargets(expression.source),
+    }));
   if (policy.kind !== 'Policy' || policy.conditions.some(isSwitchedOff)) return [];
   return policy.mutations
     .filter(({ when }) => !isSwitchedOff(when))

@@ -23,13 +23,18 @@ export interface Place extends Side {
   readonly old: Side | undefined;
 }
 
+/** This runs for every field of every rule, so it avoids `flatMap` and spreads, which V8 makes slow. */
 export function placesOf(pattern: FieldPattern, scope: Scope): Place[] {
   let places = [scope.root];
   for (const segment of pattern) {
-    places = places.flatMap((place) =>
-      stepsFrom(place, segment, scope).map((step) => descend(place, step, segment)),
-    );
-    if (segment.onlyIfWritten) places = places.filter(({ isWritten }) => isWritten);
+    const next: Place[] = [];
+    for (const place of places) {
+      for (const step of stepsFrom(place, segment, scope)) {
+        const child = descend(place, step, segment);
+        if (child.isWritten || !segment.onlyIfWritten) next.push(child);
+      }
+    }
+    places = next;
   }
   return places;
 }
@@ -42,10 +47,12 @@ function stepsFrom({ value }: Place, { keys }: Segment, scope: Scope): Path {
 }
 
 function descend(place: Place, step: string | number, { isChoice }: Segment): Place {
-  const side = sideAt(place.value, step);
-  const oldStep = typeof step === 'string' ? step : counterpart(side.value, step, place.old?.value);
+  const { value, isWritten, parent } = sideAt(place.value, step);
+  const oldStep = typeof step === 'string' ? step : counterpart(value, step, place.old?.value);
   return {
-    ...side,
+    value,
+    isWritten,
+    parent,
     path: [...place.path, step],
     key: isChoice && typeof step === 'string' ? step : place.key,
     old: place.old && oldStep !== -1 ? sideAt(place.old.value, oldStep) : undefined,
