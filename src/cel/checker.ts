@@ -1,8 +1,8 @@
 import { dottedName } from './ast.js';
 import type { Call, Expr, Index, Item, Macro, Name, Select, StructLiteral } from './ast.js';
 import { resolveCall, resolveGlobal, type Environment } from './environment.js';
-import { CompileError, onLoad } from './errors.js';
-import { checkTemplate } from './library/string-format.js';
+import { CompileError } from './errors.js';
+import { checkFormatCall } from './library/string-format.js';
 import { checkLiterals, type Overload } from './overloads.js';
 import { didYouMean } from './suggest.js';
 import { BOOL, DYN, formatType, INT, isTypeVariable, listType, mapType, optionalType } from './types.js';
@@ -162,14 +162,8 @@ class Checker<Input> {
     }
     this.overloads.set(expr, [...results.keys()]);
     checkLiterals([...results.keys()], args, expr.at);
-    if (name === 'format' && this.environment.uniformLiterals) this.template(expr);
+    if (name === 'format' && this.environment.uniformLiterals) checkFormatCall(expr, this.itemTypes);
     return others.every((other) => formatType(other) === formatType(first)) ? first : DYN;
-  }
-
-  private template({ target, args: [list], at }: Call): void {
-    if (target?.kind !== 'literal' || typeof target.value !== 'string' || list?.kind !== 'list') return;
-    const [text, types] = [target.value, list.items.map(({ value }) => this.itemTypes.get(value) ?? DYN)];
-    onLoad(() => checkTemplate(text, types), at);
   }
 
   private unknownFunction({ name, target, at }: Call, locals: Locals): never {

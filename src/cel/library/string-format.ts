@@ -1,8 +1,9 @@
 /** `'%s'.format([...])` as the API server has it: cel-go's string library at version 2, in its en-US locale. */
 import { isUtf8 } from 'node:buffer';
+import type { Call, Expr } from '../ast.js';
 import { chargeText } from '../cost.js';
 import { compareCodePoints } from '../equality.js';
-import { explained, fail } from '../errors.js';
+import { explained, fail, onLoad } from '../errors.js';
 import { entriesOf, isMap } from '../maps.js';
 import { Optional } from '../optional.js';
 import { overload, type Library } from '../overloads.js';
@@ -18,7 +19,7 @@ import {
   type List,
   type Value,
 } from '../values.js';
-import type { Type } from '../types.js';
+import { DYN, type Type } from '../types.js';
 import { Duration } from './duration.js';
 import { Timestamp } from './timestamp.js';
 
@@ -59,8 +60,17 @@ const SAMPLES = new Map<string, Value>(
   [0, double(0), 'NaN', true, null, [], {}, Optional.none].map((value) => [typeNameOf(value), value]),
 );
 
-/** Fails if a template could never take arguments of these types. */
-export function checkTemplate(template: string, types: readonly Type[]): void {
+/** Refuses on load a literal template that cannot take its literal list, whose items have `itemTypes`. */
+export function checkFormatCall(
+  { target, args: [list], at }: Call,
+  itemTypes: ReadonlyMap<Expr, Type>,
+): void {
+  if (target?.kind !== 'literal' || typeof target.value !== 'string' || list?.kind !== 'list') return;
+  const [template, types] = [target.value, list.items.map(({ value }) => itemTypes.get(value) ?? DYN)];
+  onLoad(() => checkTemplate(template, types), at);
+}
+
+function checkTemplate(template: string, types: readonly Type[]): void {
   const clauses = [...template.matchAll(CLAUSE)].filter(([whole]) => whole !== '%%');
   if (clauses.length !== types.length)
     fail(`format() needs ${clauses.length} in its list, one for each clause, but has ${types.length}`);
