@@ -25,6 +25,10 @@ export const withCluster = (command: Command): Command =>
       '--manage-namespace <name>',
       'where a FoundationDB cluster that opts in may be changed; repeatable (default: nowhere)',
       namespaceNames,
+    )
+    .option(
+      '--kubermatic-worker-name <name>',
+      "the worker-name label of this seed's clusters (default: none)",
     );
 
 export function connect({ kubeconfig, inCluster }: ClusterOptions): Promise<Client> {
