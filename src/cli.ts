@@ -1,19 +1,6 @@
 #!/usr/bin/env node
-import { CommanderError } from 'commander';
-import { EXIT } from './cli/exit.js';
-import { runProgram } from './cli/program.js';
+import { isBundled, loadBundle } from './cli/bundle.js';
 
-// A reader such as `head` may leave early. The exit code must still be the verdict.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
-});
-
-try {
-  await runProgram(process.argv.slice(2));
-} catch (error) {
-  // Commander has printed its own message, or the help that was asked for.
-  const isReported = error instanceof CommanderError;
-  if (!isReported)
-    console.error((error instanceof Error ? error.message : String(error)).replace(/^/gm, 'error: '));
-  process.exitCode = isReported && error.exitCode === 0 ? EXIT.ok : EXIT.unusable;
-}
+const args = process.argv.slice(2);
+const { main } = isBundled(args) ? loadBundle() : await import('./cli/main.js');
+await main(args);
