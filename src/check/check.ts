@@ -2,6 +2,7 @@
 import type { Manifest } from '../manifests/read.js';
 import type { Report } from '../report/report.js';
 import { Admission } from './admission.js';
+import { GitBase } from './base.js';
 import { judge, type Change } from './judge.js';
 import { pair, type Pairing } from './pairing.js';
 import { Workspace, type InputOptions } from './workspace.js';
@@ -14,34 +15,31 @@ export interface CheckOptions extends InputOptions {
 }
 
 export async function check(paths: readonly string[], options: CheckOptions, report: Report): Promise<void> {
+  const { base, kubeconfig } = options;
   const workspace = new Workspace(options, report);
-  const git =
-    options.base === undefined
-      ? undefined
-      : new (await import('./base.js')).GitBase(options.base, paths, workspace.isExcluded);
+  const git = base === undefined ? undefined : new GitBase(base, paths, workspace.isExcluded);
   const manifests = await workspace.read(paths.filter((path) => !git?.isDeleted(path)));
   const rendered = await renderedBase(options, workspace);
   const surroundings = await workspace.surroundings(manifests);
+  const live =
+    kubeconfig === undefined
+      ? undefined
+      : await (await import('./live.js')).Live.connect(kubeconfig, workspace);
   // What a commit held, and so what was deleted, is read only once the policies can say what an object is.
-  const offline = new Admission(
-    workspace.policies(git ? undefined : [...manifests, ...rendered]),
-    surroundings,
-  );
+  const set = live?.set ?? workspace.policies(git ? undefined : [...manifests, ...rendered]);
+  const offline = new Admission(set, surroundings);
 
-  const pairing = git
-    ? git.pair(manifests, offline.identify, workspace)
-    : pair(manifests, rendered, offline.identify);
+  const pairing =
+    git?.pair(manifests, offline.identify, workspace) ?? pair(manifests, rendered, offline.identify);
   // What a broken file holds would look deleted.
   const written = changesOf(manifests, workspace.hasErrors ? { ...pairing, removed: [] } : pairing);
   // Nor does a renderer that failed and printed nothing delete everything.
   workspace.expectObjects(git ? written.length : manifests.length, paths);
 
-  const { admission, changes } =
-    options.kubeconfig === undefined
-      ? { admission: offline, changes: written }
-      : await (
-          await import('./live.js')
-        ).withCluster(options.kubeconfig, { offline, surroundings, changes: written });
+  const { admission, changes } = (await live?.complete(written, surroundings)) ?? {
+    admission: offline,
+    changes: written,
+  };
   for (const change of changes) await report.add(judge(change, admission, options));
 }
 

@@ -4,6 +4,7 @@ import { textAt } from '../json/path.js';
 import type { JsonObject } from '../json/value.js';
 import { isBuiltIn, kindOf, nameOf, namespaceOf } from '../kinds/resources.js';
 import { ApiError, Client, pathOf, type Resource } from '../kube/client.js';
+import { readClusterPolicies, type PolicyFiles } from '../kube/cluster-policies.js';
 import type { Policy } from '../policy/model.js';
 import type { PolicySet } from '../policy/policy-set.js';
 import type { ParamKind } from '../policy/specs.js';
@@ -24,6 +25,12 @@ export async function inTurns<Item, Result>(
   return results;
 }
 
+const unlessForbidden = <Result>(call: Promise<Result>): Promise<Result | undefined> =>
+  call.catch((error: unknown) => {
+    if (error instanceof ApiError && error.status === 403) return undefined;
+    throw error;
+  });
+
 const keyOf = ({ apiVersion, kind }: ParamKind) => `${apiVersion} ${kind}`;
 
 const typeOf = (object: JsonObject): ParamKind => ({
@@ -38,6 +45,11 @@ export class Cluster {
 
   static async connect(kubeconfig: string): Promise<Cluster> {
     return new Cluster(await Client.connect(kubeconfig));
+  }
+
+  /** The files' policies with the cluster's Policies and PolicyExceptions; undefined without the right to list those. */
+  async policies(files: PolicyFiles): Promise<PolicySet | undefined> {
+    return (await unlessForbidden(readClusterPolicies(this.client, files)))?.set;
   }
 
   /** Null if the cluster has no such object, or not even its kind. */
@@ -84,12 +96,9 @@ export class Cluster {
   private async definition({ kind, plural, isNamespaced }: Resource, group: string): Promise<JsonObject> {
     const spec = { group, names: { kind, plural }, scope: isNamespaced ? 'Namespaced' : 'Cluster' };
     const outline = { apiVersion: DEFINITIONS.apiVersion, kind: 'CustomResourceDefinition', spec };
-    try {
-      return (await this.client.find(pathOf(DEFINITIONS, '', `${plural}.${group}`))) ?? outline;
-    } catch (error) {
-      if (error instanceof ApiError && error.status === 403) return outline;
-      throw error;
-    }
+    return (
+      (await unlessForbidden(this.client.find(pathOf(DEFINITIONS, '', `${plural}.${group}`)))) ?? outline
+    );
   }
 
   private discover(type: ParamKind): Promise<Resource | undefined> {

@@ -1,42 +1,51 @@
+import { loadForCluster } from '../manifests/policy-files.js';
+import type { PolicySet } from '../policy/policy-set.js';
 import { Admission, type Surroundings } from './admission.js';
 import { Cluster, inTurns } from './cluster.js';
 import type { Change } from './judge.js';
+import type { Workspace } from './workspace.js';
 
-interface Offline {
-  readonly offline: Admission;
-  readonly surroundings: Surroundings;
-  readonly changes: readonly Change[];
-}
+/** What a cluster adds to a check. */
+export class Live {
+  private constructor(
+    private readonly cluster: Cluster,
+    readonly set: PolicySet,
+  ) {}
 
-/** Adds what a cluster knows. Only objects that a policy could concern are read, and the input wins over the cluster. */
-export async function withCluster(
-  kubeconfig: string,
-  { offline: { set }, surroundings, changes }: Offline,
-): Promise<{ admission: Admission; changes: Change[] }> {
-  const cluster = await Cluster.connect(kubeconfig);
-  const objects = changes.map(({ manifest }) => manifest.value);
-  const known = [...(await cluster.definitions(objects)), ...surroundings.objects];
-  const defined = new Admission(set, { ...surroundings, objects: known });
+  static async connect(kubeconfig: string, workspace: Workspace): Promise<Live> {
+    const files = loadForCluster(workspace.loadOptions);
+    const cluster = await Cluster.connect(kubeconfig);
+    const joined = await cluster.policies(files);
+    const message = "the cluster's Policies and PolicyExceptions may not be listed, so they do not count";
+    if (!joined) workspace.notice({ severity: 'warning', message });
+    return new Live(cluster, joined ?? files.set);
+  }
 
-  const inNamespaces = objects.filter((object) =>
-    defined.policiesFor(object).some(({ needsNamespace }) => needsNamespace),
-  );
-  const names = inNamespaces
-    .map((object) => defined.addressOf(object).namespace)
-    .filter((name) => name !== '');
-  const admission = new Admission(set, {
-    ...surroundings,
-    objects: known,
-    stored: await cluster.namespaces(names),
-    params: await cluster.params(
-      set,
-      objects.flatMap((object) => defined.policiesFor(object)),
-    ),
-  });
-  const withLive = async (change: Change): Promise<Change> => {
-    const { value } = change.manifest;
-    if (!admission.isJudged(value)) return change;
-    return { ...change, live: await cluster.find(value, admission.addressOf(value).namespace) };
-  };
-  return { admission, changes: await inTurns(changes, withLive) };
+  /** Only objects that a policy could concern are read, and the input wins over the cluster. */
+  async complete(
+    changes: readonly Change[],
+    given: Surroundings,
+  ): Promise<{ admission: Admission; changes: Change[] }> {
+    const { cluster, set } = this;
+    const objects = changes.map(({ manifest }) => manifest.value);
+    const surroundings = { ...given, objects: [...(await cluster.definitions(objects)), ...given.objects] };
+    const defined = new Admission(set, surroundings);
+    const namespaces = objects
+      .filter((object) => defined.policiesFor(object).some(({ needsNamespace }) => needsNamespace))
+      .map((object) => defined.addressOf(object).namespace);
+    const admission = new Admission(set, {
+      ...surroundings,
+      stored: await cluster.namespaces(namespaces.filter((name) => name !== '')),
+      params: await cluster.params(
+        set,
+        objects.flatMap((object) => defined.policiesFor(object)),
+      ),
+    });
+    const withLive = async (change: Change): Promise<Change> => {
+      const { value } = change.manifest;
+      if (!admission.isJudged(value)) return change;
+      return { ...change, live: await cluster.find(value, admission.addressOf(value).namespace) };
+    };
+    return { admission, changes: await inTurns(changes, withLive) };
+  }
 }

@@ -55,12 +55,11 @@ export class Workspace implements Listener {
 
   /** Given all that will be judged, it loads only the packs for that. */
   policies(judged?: readonly Manifest[]): PolicySet {
-    const objects = judged?.map(({ value }) => value);
-    return loadPolicies({
-      ...this.options,
-      objects,
-      warn: (fault) => this.notice({ ...fault, severity: 'warning' }),
-    });
+    return loadPolicies({ ...this.loadOptions, objects: judged?.map(({ value }) => value) });
+  }
+
+  get loadOptions(): LoadOptions {
+    return { ...this.options, warn: (fault) => this.notice({ ...fault, severity: 'warning' }) };
   }
 
   async surroundings(manifests: readonly Manifest[]): Promise<Surroundings> {

@@ -4,7 +4,7 @@ import { removeAt, setAt } from '../../src/json/edit.js';
 import { valueAt } from '../../src/json/path.js';
 import { pluralOf } from '../../src/kinds/resources.js';
 import { startControlPlane } from '../support/control-plane.js';
-import { widget } from '../support/engine.js';
+import { policy, widget, WIDGETS } from '../support/engine.js';
 import { folderWith, plimsoll, serve } from '../support/plimsoll.js';
 import { eventually } from '../support/processes.js';
 import { differences, uncovered } from './argocd-diff.js';
@@ -35,7 +35,7 @@ const sample = (kind) => SAMPLES.find((object) => object.kind === kind);
 
 beforeAll(async () => {
   plane = await startControlPlane();
-  await plane.installCrds('examples/crds', SURROUNDINGS);
+  await plane.installCrds('examples/crds', 'charts/plimsoll/files/crds', SURROUNDINGS);
   server = await serve(['--kubeconfig', plane.kubeconfig, ...POLICIES]);
   await eventually(async () => {
     const { body } = await apply(widget({ size: 99 }), 'fieldManager=test&dryRun=All');
@@ -176,6 +176,14 @@ describe('--kubeconfig', () => {
     expect((await apply(next)).status).toBe(403);
   });
 
+  test("the cluster's own Policies count", async () => {
+    const match = { resourceRules: [{ ...WIDGETS, resourceNames: ['stored'] }] };
+    await plane.apply(
+      policy({ matchConstraints: match, validations: [{ name: 'id', required: ['spec.id'] }] }),
+    );
+    expect((await live(widget({}, { name: 'stored' }))).failures).toEqual(['<stdin>:1 fail spec.id']);
+  });
+
   test('the right to get the objects is enough, and without it there is no verdict', async () => {
     await plane.must(['create', 'serviceaccount', 'ci']);
     const kubeconfig = plane.kubeconfigFor('ci', (await plane.must(['create', 'token', 'ci'])).trim());
@@ -192,7 +200,12 @@ describe('--kubeconfig', () => {
       '--clusterrole=ci',
       '--serviceaccount=default:ci',
     ]);
-    await eventually(async () => (await live(cluster, kubeconfig)).code === 0);
+    await eventually(async () =>
+      expect(await live(cluster, kubeconfig)).toMatchObject({
+        code: 0,
+        stderr: expect.stringContaining('may not be listed'),
+      }),
+    );
   });
 });
 
