@@ -23,6 +23,10 @@ webhooks:
     matchConditions: &conditions
       - name: not-a-node-or-a-lease
         expression: "!(request.resource.group + '/' + request.resource.resource in ['/nodes', 'coordination.k8s.io/leases'])"
+      - name: not-plimsolls-own
+        expression: >-
+          request.resource.group != 'plimsoll.dev' &&
+          !(request.resource.group == 'apiextensions.k8s.io' && request.?name.orValue('').endsWith('.plimsoll.dev'))
   # Those of them that ignore failures.
   - name: advisory.native.mutate.plimsoll.dev
     failurePolicy: Ignore

@@ -21,6 +21,10 @@ webhooks:
     matchConditions: &conditions
       - name: not-a-node-or-a-lease
         expression: "!(request.resource.group + '/' + request.resource.resource in ['/nodes', 'coordination.k8s.io/leases'])"
+      - name: not-plimsolls-own
+        expression: >-
+          request.resource.group != 'plimsoll.dev' &&
+          !(request.resource.group == 'apiextensions.k8s.io' && request.?name.orValue('').endsWith('.plimsoll.dev'))
   # The rest, which never holds up a write when Plimsoll is down.
   - name: advisory.validate.plimsoll.dev
     failurePolicy: Ignore
@@ -30,3 +34,14 @@ webhooks:
     matchPolicy: Equivalent
     namespaceSelector: *namespaces
     matchConditions: *conditions
+  # Refuses a Policy that does not compile. It fails open, so that a Policy can be mended while Plimsoll is down.
+  - name: documents.validate.plimsoll.dev
+    failurePolicy: Ignore
+    timeoutSeconds: 3
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    rules:
+      - apiGroups: [plimsoll.dev]
+        apiVersions: [v1]
+        resources: [policies, policyexceptions]
+        operations: [CREATE, UPDATE]

@@ -1,125 +1,91 @@
 import { once } from 'node:events';
+import type { Server } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { createSecureContext } from 'node:tls';
-import { InvalidArgumentError, type Command } from 'commander';
+import type { Command } from 'commander';
+import { warnSparingly } from '../controller/errors.js';
 import { offlineContext } from '../engine/context.js';
 import { Client } from '../kube/client.js';
-import { ClusterContext } from '../kube/cluster-context.js';
-import { readFile } from '../manifests/files.js';
-import { loadPolicies, type LoadOptions } from '../manifests/policy-files.js';
-import { formatFault, InputError } from '../policy/source.js';
+import { loadForCluster, loadPolicies } from '../manifests/policy-files.js';
+import { formatFault, type Fault } from '../policy/source.js';
 import { createApp, type Service } from '../webhook/app.js';
-import { selfSigned, type Credentials } from '../webhook/certificates.js';
+import { certificateFiles } from '../webhook/certificate-sources.js';
+import { selfSigned } from '../webhook/certificates.js';
 import { Metrics } from '../webhook/metrics.js';
-import { register } from '../webhook/registration.js';
+import { Replica } from '../webhook/replica.js';
 import { close, listen } from '../webhook/server.js';
-import { EXIT, type ExitCode } from './exit.js';
-import { createLog, logLevelOption } from './log.js';
-import { upTo, withPolicies } from './options.js';
+import { createLog } from './log.js';
 import { sampleRequest } from './sample-request.js';
+import { joinCluster } from './serve-cluster.js';
+import { withServeOptions, type ServeOptions } from './serve-options.js';
 
-interface ServeOptions extends LoadOptions {
-  readonly host: string;
-  readonly port: number;
-  readonly kubeconfig?: string;
-  readonly registerUrl?: URL;
-  readonly tlsCert?: string;
-  readonly tlsKey?: string;
-  readonly tlsCa?: string;
-  readonly drain: number;
-  readonly logLevel: string;
-}
+/** This certificate's key is never stored, so it lasts as long as the process might. */
+const OWN_CERTIFICATE_DAYS = 3650;
 
 export function define(command: Command): void {
-  withPolicies(command)
-    .option('--host <host>', 'the address to listen on', '127.0.0.1')
-    .option('--port <port>', 'the port to listen on; 0 takes a free one', upTo(65535), 8443)
-    .option('--kubeconfig <file>', 'register with this cluster, and watch its Namespaces and params')
-    .option(
-      '--register-url <url>',
-      'where the API server reaches this server (default: its own address)',
-      httpsUrl,
-    )
-    .option('--tls-cert <file>', 'a PEM certificate (default: one made at start)')
-    .option('--tls-key <file>', "the certificate's key")
-    .option('--tls-ca <file>', 'the authority for the API server to trust (default: the certificate)')
-    .option('--drain <seconds>', 'how long to go on serving, unready, after SIGTERM', upTo(3600), 0)
-    .addOption(logLevelOption())
-    .action(async (options: ServeOptions) => {
-      process.exitCode = await serve(options);
-    });
+  withServeOptions(command).action(serve);
 }
 
-function httpsUrl(text: string): URL {
-  const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (url?.protocol === 'https:' && url.search + url.hash + url.username === '') return url;
-  throw new InvalidArgumentError('Give an https URL with no user, query or fragment.');
-}
-
-async function serve(options: ServeOptions): Promise<ExitCode> {
-  const { host, kubeconfig, registerUrl } = options;
-  if (registerUrl && kubeconfig === undefined) throw new Error('--register-url needs --kubeconfig');
+async function serve(options: ServeOptions): Promise<void> {
+  const { host, kubeconfig, inCluster = false } = options;
+  const hasCluster = inCluster || kubeconfig !== undefined;
+  if (!hasCluster && (options.registerUrl ?? options.registerService ?? options.owner) !== undefined)
+    throw new Error('to register, name the cluster with --kubeconfig or --in-cluster');
   const log = createLog(options.logLevel);
-  const set = loadPolicies({ ...options, warn: (fault) => log.warn(formatFault(fault)) });
-  const credentials = await credentialsFor(options);
-  const client = kubeconfig === undefined ? undefined : await Client.connect(kubeconfig);
+  const loading = { ...options, warn: (fault: Fault) => log.warn(formatFault(fault)) };
+  const files = hasCluster ? loadForCluster(loading) : { set: loadPolicies(loading), settings: undefined };
+  const supplied = suppliedCertificate(options);
+  const first = await (supplied?.([]) ?? selfSigned(hostsOf(options), OWN_CERTIFICATE_DAYS));
+  const client = hasCluster ? await Client.connect(kubeconfig) : undefined;
 
-  const stopping = new AbortController();
-  const cluster =
-    client &&
-    new ClusterContext(client, { signal: stopping.signal, onError: (error) => log.warn(String(error)) });
-  const contextOf = cluster ? cluster.contextOf.bind(cluster) : offlineContext;
-  const service: Service = { policies: undefined, isDraining: false, contextOf, metrics: new Metrics(), log };
-  const server = await listen(createApp(service), credentials, host, options.port);
-  const url = `https://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
-  try {
-    await cluster?.prepare(set);
-    const ending = Promise.race([once(process, 'SIGTERM'), once(process, 'SIGINT')]);
-    service.policies = set;
-    service.metrics.policies.set(set.policies.length);
-    if (client) await register(client, set, { url: registerUrl?.href ?? url, ca: credentials.ca });
-    log.info({ url, policies: set.policies.length, registered: !!client }, 'ready');
-    if (!client && !options.policies) console.log(sampleRequest(url));
-
-    await ending;
-    service.isDraining = true;
-    log.info({ seconds: options.drain }, 'draining');
-    await sleep(options.drain * 1000);
-    return EXIT.ok;
-  } finally {
-    stopping.abort();
-    await close(server);
+  const service: Service = {
+    policies: undefined,
+    phase: 'starting',
+    contextOf: offlineContext,
+    metrics: new Metrics(),
+    log,
+  };
+  const server = await listen(createApp(service), first, host, options.port);
+  const url = urlOf(server, host);
+  const [draining, stopping] = [new AbortController(), new AbortController()];
+  const surroundings = { service, server, warn: warnSparingly(log) };
+  let replica: Replica;
+  if (client) {
+    const place = { client, files, url, hosts: hostsOf(options), signal: stopping.signal };
+    replica = joinCluster(options, place, { ...surroundings, supplied });
+  } else {
+    replica = new Replica({ ...surroundings, certificates: supplied ?? (() => Promise.resolve(first)) });
+    replica.enforce({ set: files.set, standings: [] });
   }
+
+  const ending = Promise.race(['SIGTERM', 'SIGINT'].map((name) => once(process, name).then(() => name)));
+  void replica.start(draining.signal).then(() => {
+    log.info({ url, policies: service.policies?.policies.length, registered: hasCluster }, 'ready');
+    if (!hasCluster && !options.policies) console.log(sampleRequest(url));
+  });
+
+  // Calls keep coming for a while after a pod is told to stop. Someone at a terminal need not wait for that.
+  const seconds = (await ending) === 'SIGTERM' && service.phase === 'ready' ? options.drain : 0;
+  service.phase = 'draining';
+  draining.abort();
+  log.info({ seconds }, 'draining');
+  await sleep(seconds * 1000);
+  stopping.abort();
+  await close(server);
 }
 
-async function credentialsFor({
-  host,
-  registerUrl,
-  tlsCert,
-  tlsKey,
-  tlsCa,
-}: ServeOptions): Promise<Credentials> {
-  if ((tlsCert ?? tlsKey ?? tlsCa) === undefined) {
-    return selfSigned([
-      'localhost',
-      '127.0.0.1',
-      '::1',
-      host,
-      ...(registerUrl ? [registerUrl.hostname.replace(/^\[|\]$/g, '')] : []),
-    ]);
-  }
-  if (tlsCert === undefined || tlsKey === undefined)
+const urlOf = (server: Server, host: string) =>
+  `https://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
+
+const hostsOf = ({ host, registerUrl, registerService }: ServeOptions) => [
+  ...['localhost', '127.0.0.1', '::1', host],
+  ...(registerUrl ? [registerUrl.hostname.replace(/^\[|\]$/g, '')] : []),
+  ...(registerService ? [`${registerService.name}.${registerService.namespace}.svc`] : []),
+];
+
+function suppliedCertificate({ tlsCert: cert, tlsKey: key, tlsCa: ca }: ServeOptions) {
+  if ((cert ?? key ?? ca) === undefined) return undefined;
+  if (cert === undefined || key === undefined)
     throw new Error('a certificate from files needs both --tls-cert and --tls-key');
-  const [cert = '', key = '', ca = ''] = [tlsCert, tlsKey, tlsCa ?? tlsCert].map((file) =>
-    readFile(file).toString(),
-  );
-  try {
-    createSecureContext({ cert, key });
-  } catch (error) {
-    throw new InputError([
-      { file: `${tlsCert}, ${tlsKey}`, message: `not a PEM certificate and its key (${String(error)})` },
-    ]);
-  }
-  return { cert, key, ca };
+  return certificateFiles({ cert, key, ca: ca ?? cert });
 }

@@ -41,10 +41,18 @@ function candidateOf(object: JsonObject, { generation, spec }: Version): Candida
 const currentOf = (object: JsonObject) =>
   candidateOf(object, { generation: Number(valueAt(object, ['metadata', 'generation'])), spec: object.spec });
 
+const keyOf = (versions: readonly Candidate[]) =>
+  versions
+    .map(({ uid, generation }) => `${uid}/${generation}`)
+    .sort()
+    .join();
+
 export class StoredPolicies {
   private lastValid = new Map<string, Candidate>();
   /** By the versions that went in, so that a change to one policy compiles only its family. */
   private compiled = new Map<string, Compiled>();
+
+  private last: { versions: string; set: PolicySet } | undefined;
 
   constructor(
     private readonly files: PolicySet,
@@ -94,13 +102,17 @@ export class StoredPolicies {
         problems.get(uidOf(object)) ?? 'a policy file has one of this name, which is used instead';
       return { object, inForce, problem: isCurrent ? undefined : problem };
     });
-    return {
-      set: this.merge(
-        sets.filter((set) => set instanceof PolicySet),
-        eligible,
-      ),
-      standings,
-    };
+    // A write to a status alone leaves the same set, so that nothing is registered anew.
+    const versions = keyOf([...chosen.values(), ...objects.map(currentOf)]);
+    if (this.last?.versions !== versions)
+      this.last = {
+        versions,
+        set: this.merge(
+          sets.filter((set) => set instanceof PolicySet),
+          eligible,
+        ),
+      };
+    return { set: this.last.set, standings };
   }
 
   private isInFiles(object: JsonObject): boolean {
@@ -121,10 +133,7 @@ export class StoredPolicies {
   }
 
   private compile(unit: string, members: readonly Candidate[], earlier: Map<string, Compiled>): Compiled {
-    const key = members
-      .map(({ uid, generation }) => `${uid}/${generation}`)
-      .sort()
-      .join();
+    const key = keyOf(members);
     const relatives = () => this.files.sources.filter((document) => familyNameOf(document) === unit);
     const result =
       this.compiled.get(key) ??

@@ -19,8 +19,9 @@ import { decodeReview, Refusal, type ReviewRequest } from './review.js';
 export interface Service {
   /** The policies in force; undefined until they, and what they need of the cluster, are known. */
   policies: PolicySet | undefined;
-  isDraining: boolean;
-  readonly contextOf: (set: PolicySet, request: AdmissionRequest) => Context | Promise<Context>;
+  /** Ready once the API server also trusts this server's certificate. */
+  phase: 'starting' | 'ready' | 'draining';
+  contextOf: (set: PolicySet, request: AdmissionRequest) => Context | Promise<Context>;
   readonly metrics: Metrics;
   readonly log: Logger;
 }
@@ -39,10 +40,9 @@ export function createApp(service: Service): Express {
     return reviewing('mutate', judge, service)(incoming, response, next);
   });
   app.get('/healthz', (_request, response) => sendText(response, 200, 'ok'));
-  app.get('/readyz', (_request, response) => {
-    if (service.isDraining) sendText(response, 503, 'shutting down');
-    else sendText(response, service.policies ? 200 : 503, service.policies ? 'ok' : 'starting');
-  });
+  app.get('/readyz', (_request, response) =>
+    sendText(response, service.phase === 'ready' ? 200 : 503, service.phase),
+  );
   app.get('/metrics', async (_request, response) => {
     const { registry } = service.metrics;
     send(response, 200, registry.contentType, await registry.metrics());
@@ -70,7 +70,7 @@ function reviewing(webhook: string, judge: Judge, service: Service): RequestHand
         response: responseTo(request.uid, verdict),
       };
       // A connection that stays open would keep bringing calls to a pod that is going away.
-      if (service.isDraining) response.setHeader('connection', 'close');
+      if (service.phase === 'draining') response.setHeader('connection', 'close');
       send(response, 200, 'application/json', JSON.stringify(review));
       record(service, request, { webhook, verdict, seconds: (performance.now() - started) / 1000 });
     } catch (error) {

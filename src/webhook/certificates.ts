@@ -4,7 +4,7 @@ import { promisify } from 'node:util';
 import forge from 'node-forge';
 
 /** A key and its certificate, in PEM. */
-export interface KeyPair {
+interface KeyPair {
   readonly key: string;
   readonly cert: string;
 }
@@ -49,7 +49,7 @@ async function issue({ commonName, days, extensions, issuer }: Order): Promise<K
   return { key: privateKey, cert: forge.pki.certificateToPem(certificate) };
 }
 
-export function createAuthority(days: number): Promise<KeyPair> {
+function createAuthority(days: number): Promise<KeyPair> {
   const extensions = [
     { name: 'basicConstraints', cA: true, critical: true },
     { name: 'keyUsage', keyCertSign: true, critical: true },
@@ -57,7 +57,7 @@ export function createAuthority(days: number): Promise<KeyPair> {
   return issue({ commonName: `plimsoll-ca-${randomBytes(4).toString('hex')}`, days, extensions });
 }
 
-export function createServingPair(issuer: KeyPair, hosts: readonly string[], days: number): Promise<KeyPair> {
+function createServingPair(issuer: KeyPair, hosts: readonly string[], days: number): Promise<KeyPair> {
   const altNames = [...new Set(hosts)].map((host) =>
     isIP(host) ? { type: 7, ip: host } : { type: 2, value: host },
   );
@@ -69,9 +69,8 @@ export function createServingPair(issuer: KeyPair, hosts: readonly string[], day
   return issue({ commonName: 'plimsoll', days, extensions, issuer });
 }
 
-/** For one process. The keys are never stored, so they last as long as it might. */
-export async function selfSigned(hosts: readonly string[]): Promise<Credentials> {
-  const days = 3650;
+/** A certificate from a new authority, whose key is then forgotten. */
+export async function selfSigned(hosts: readonly string[], days: number): Promise<Credentials> {
   const authority = await createAuthority(days);
   return { ...(await createServingPair(authority, hosts, days)), ca: authority.cert };
 }

@@ -33,6 +33,24 @@ export class Metrics {
     registers: [this.registry],
   });
 
+  readonly invalidPolicies = new Gauge({
+    name: 'plimsoll_invalid_policies',
+    help: 'Stored Policies and PolicyExceptions that are not in force as written.',
+    registers: [this.registry],
+  });
+
+  readonly certificateExpiry = new Gauge({
+    name: 'plimsoll_certificate_expiry_timestamp_seconds',
+    help: 'When the certificate in use expires.',
+    registers: [this.registry],
+  });
+
+  readonly upkeepErrors = new Counter({
+    name: 'plimsoll_upkeep_errors_total',
+    help: "Failures to keep the registration, the certificate or a Policy's status current.",
+    registers: [this.registry],
+  });
+
   constructor() {
     collectDefaultMetrics({ register: this.registry });
   }

@@ -1,71 +1,84 @@
-/** Fills in the two configurations of `webhooks/`, and applies them. */
-import { readFileSync } from 'node:fs';
-import { parse } from 'yaml';
+/** Keeps the two webhook configurations as the policies and the certificate need them. */
 import { listAt, textAt } from '../json/path.js';
-import type { JsonObject } from '../json/value.js';
-import { nameOf } from '../kinds/resources.js';
-import { pathOf, type Client } from '../kube/client.js';
+import { jsonEquals, type Json, type JsonObject } from '../json/value.js';
+import { ApiError, pathOf, type Client } from '../kube/client.js';
 import type { PolicySet } from '../policy/policy-set.js';
-import { interestsOf, type Phase } from './interests.js';
-import { planNativeHooks, requirementsOf } from './native-hooks.js';
-import { planWebhooks, type PlannedWebhook } from './webhook-plan.js';
+import { configurationFor, type Installation } from './configurations.js';
+import type { Phase } from './interests.js';
+import { certificatesIn, nextTrust, type Trust } from './trust.js';
 
-/** How the API server reaches Plimsoll. */
-export interface Endpoint {
-  readonly url: string;
-  readonly ca: string;
-}
+const CA_ADDED = 'plimsoll.dev/ca-added';
 
-const TEMPLATES = { mutate: 'mutating.yaml', validate: 'validating.yaml' };
+const PATHS: Readonly<Record<Phase, string>> = {
+  validate: '/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations/plimsoll',
+  mutate: '/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations/plimsoll',
+};
 
-export function configurationFor(phase: Phase, set: PolicySet, endpoint: Endpoint): JsonObject {
-  const template = parse(
-    readFileSync(new URL(`../../webhooks/${TEMPLATES[phase]}`, import.meta.url), 'utf8'),
-  ) as JsonObject;
-  const clientConfig = (path: string) => ({
-    url: `${endpoint.url.replace(/\/$/, '')}/${path}`,
-    caBundle: Buffer.from(endpoint.ca).toString('base64'),
-  });
-  const native = planNativeHooks(set.policies.filter((policy) => policy.kind === 'MutatingAdmissionPolicy'));
-  const path = phase === 'mutate' && native.length > 0 ? 'mutate/own' : phase;
-  const own = planWebhooks(set.policies.flatMap((policy) => interestsOf(policy, phase))).map((plan) => ({
-    ...plan,
-    path,
-  }));
-  const webhooks = listAt(template, ['webhooks']).flatMap((model) =>
-    (textAt(model, ['reinvocationPolicy']) === 'Never' ? native : own)
-      .filter(({ failsClosed }) => failsClosed === (textAt(model, ['failurePolicy']) === 'Fail'))
-      .map((plan, index) => ({
-        ...filledIn(model as JsonObject, plan, index),
-        clientConfig: clientConfig(plan.path),
-      })),
-  );
-  return { ...template, webhooks };
-}
+const versionOf = (object: Json | undefined) => textAt(object, ['metadata', 'resourceVersion']);
 
-function filledIn(model: JsonObject, { filter, rules }: PlannedWebhook, index: number): JsonObject {
-  const requirements = filter.namespaceSelectors.flatMap(requirementsOf);
-  const conditions =
-    filter.conditions.length === 0 ? [] : [{ name: 'policies', expression: filter.conditions.join(' && ') }];
+function trustIn(configuration: JsonObject | undefined): Trust {
+  const bundle = textAt(listAt(configuration, ['webhooks'])[0], ['clientConfig', 'caBundle']) ?? '';
   return {
-    ...model,
-    name: (textAt(model, ['name']) ?? '').replace('.', index === 0 ? '.' : `-${index + 1}.`),
-    rules,
-    namespaceSelector: {
-      matchExpressions: [...listAt(model, ['namespaceSelector', 'matchExpressions']), ...requirements],
-    },
-    objectSelector: filter.objectSelector ?? {},
-    matchConditions: [...listAt(model, ['matchConditions']), ...conditions],
+    authorities: certificatesIn(Buffer.from(bundle, 'base64').toString()),
+    since: Date.parse(textAt(configuration, ['metadata', 'annotations', CA_ADDED]) ?? '') || 0,
   };
 }
 
-export async function register(client: Client, set: PolicySet, endpoint: Endpoint): Promise<void> {
-  for (const phase of ['mutate', 'validate'] as const) {
-    const configuration = configurationFor(phase, set, endpoint);
-    const plural = `${textAt(configuration, ['kind'])?.toLowerCase() ?? ''}s`;
-    await client.apply(
-      pathOf({ apiVersion: 'admissionregistration.k8s.io/v1', plural }, '', nameOf(configuration)),
-      configuration,
-    );
+export class Registration {
+  /** What was last applied, and the version that came of it. */
+  private readonly applied = new Map<Phase, { set: PolicySet; state: Json }>();
+
+  constructor(
+    private readonly client: Client,
+    private readonly installation: Installation,
+    private readonly warn: (error: unknown) => void,
+  ) {}
+
+  /** @throws Error if there is to be an owner and it is gone, so that a removal is not undone. */
+  async ownerReferences(): Promise<JsonObject[]> {
+    const { owner: name } = this.installation;
+    if (name === undefined) return [];
+    const kind = { apiVersion: 'rbac.authorization.k8s.io/v1', kind: 'ClusterRole' };
+    const owner = await this.client.call(pathOf({ ...kind, plural: 'clusterroles' }, '', name));
+    return [{ ...kind, name, uid: textAt(owner, ['metadata', 'uid']) ?? '' }];
+  }
+
+  /** Writes only after a change, here or there. A write by another replica in between gives a 409. */
+  async reconcile(set: PolicySet, authorities: string, ownerReferences: JsonObject[]): Promise<Trust> {
+    const live = {
+      validate: await this.client.find(PATHS.validate),
+      mutate: await this.client.find(PATHS.mutate),
+    };
+    const trust = nextTrust(trustIn(live.validate), [...new Set(certificatesIn(authorities))], Date.now());
+    const caBundle = trust.authorities.join('');
+    const annotations: JsonObject =
+      trust.since === 0 ? {} : { [CA_ADDED]: new Date(trust.since).toISOString() };
+
+    for (const phase of ['validate', 'mutate'] as const) {
+      const [resourceVersion, last] = [versionOf(live[phase]), this.applied.get(phase)];
+      const stateAt = (version = '') => [version, caBundle, ownerReferences];
+      if (last?.set === set && jsonEquals(last.state, stateAt(resourceVersion))) continue;
+      const apply = (withConditions: boolean) => {
+        const wanted = configurationFor(
+          phase,
+          { policies: set.policies, caBundle, withConditions },
+          this.installation,
+        );
+        const metadata = {
+          ...(wanted.metadata as JsonObject),
+          annotations,
+          ownerReferences,
+          ...(resourceVersion && { resourceVersion }),
+        };
+        return this.client.apply(PATHS[phase], { ...wanted, metadata });
+      };
+      const written = await apply(true).catch((error: unknown) => {
+        if (!(error instanceof ApiError && error.status === 422)) throw error;
+        this.warn(error);
+        return apply(false);
+      });
+      this.applied.set(phase, { set, state: stateAt(versionOf(written)) });
+    }
+    return trust;
   }
 }

@@ -16,7 +16,7 @@ function appWith(spec, overrides = {}) {
   const http = supertest(
     createApp({
       policies,
-      isDraining: false,
+      phase: 'ready',
       contextOf: offlineContext,
       metrics: new Metrics(),
       log,
@@ -137,7 +137,7 @@ describe('a malformed review gets a 400 that says why', () => {
 
 describe('operation', () => {
   test('until the policies are known, it is not ready and admits nothing', async () => {
-    const { http, post } = appWith({}, { policies: undefined });
+    const { http, post } = appWith({}, { policies: undefined, phase: 'starting' });
     expect((await http.get('/healthz')).status).toBe(200);
     expect((await http.get('/readyz')).status).toBe(503);
     expect((await post('/validate', reviewOf(widget()))).status).toBe(503);
@@ -147,7 +147,7 @@ describe('operation', () => {
     const { http, post } = appWith({ validations: [SMALL] });
     for (let i = 0; i < 20; i++)
       await post('/validate', reviewOf(widget({ size: i }, { name: `w${i}`, namespace: `n${i}` })));
-    const series = (await http.get('/metrics')).text.match(/^plimsoll_\w+_total.*/gm);
+    const series = (await http.get('/metrics')).text.match(/^plimsoll_\w+_total\{.*/gm);
     expect(series).toEqual([
       'plimsoll_reviews_total{webhook="validate",outcome="allowed"} 4',
       'plimsoll_reviews_total{webhook="validate",outcome="denied"} 16',

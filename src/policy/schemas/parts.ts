@@ -43,14 +43,24 @@ export const OPERATIONS = ['CREATE', 'UPDATE', 'DELETE', 'CONNECT'];
 
 export const ACTIONS = ['Deny', 'Warn', 'Audit'];
 
+// What the API server would refuse in one policy's selectors or rules would spoil the registration of all.
+const LABEL_NAME = '[A-Za-z0-9]([-\\w.]{0,61}[A-Za-z0-9])?';
+const DNS_LABEL = '[a-z0-9]([-a-z0-9]*[a-z0-9])?';
+const labelKey = {
+  type: 'string',
+  pattern: `^(${DNS_LABEL}(\\.${DNS_LABEL})*/)?${LABEL_NAME}$`,
+  maxLength: 253,
+};
+const labelValue = { type: 'string', pattern: `^(${LABEL_NAME})?$` };
+
 export const labelSelector: JsonObject = record({
-  matchLabels: map('Labels that must have these values.', { type: 'string' }),
+  matchLabels: { ...map('Labels that must have these values.', labelValue), propertyNames: labelKey },
   matchExpressions: list('Requirements that must all hold.', {
     ...record(
       {
-        key: text('The label.'),
+        key: text('The label.', labelKey),
         operator: choice('The test.', 'In', 'NotIn', 'Exists', 'DoesNotExist'),
-        values: texts('For In and NotIn.'),
+        values: list('For In and NotIn.', labelValue),
       },
       'key',
       'operator',
@@ -64,8 +74,12 @@ export const labelSelector: JsonObject = record({
 const resourceRule = record(
   {
     apiGroups: texts('API groups; "" is the core group and "*" is all.', NOT_EMPTY),
-    apiVersions: texts('API versions, or "*".', NOT_EMPTY),
-    resources: texts('Plural names, such as deployments or deployments/scale.', NOT_EMPTY),
+    apiVersions: list('API versions, or "*".', { type: 'string', minLength: 1 }, NOT_EMPTY),
+    resources: list(
+      'Plural names, such as deployments or deployments/scale.',
+      { type: 'string', pattern: '^[^/]' },
+      NOT_EMPTY,
+    ),
     operations: list('The operations to match.', { enum: [...OPERATIONS, '*'] }, NOT_EMPTY),
     resourceNames: texts('Only objects with these names.'),
     scope: choice('Only resources of this scope.', 'Cluster', 'Namespaced', '*'),

@@ -1,0 +1,70 @@
+/** The parts of `serve` that need a cluster, put together. */
+import { nameOf } from '../kinds/resources.js';
+import type { Client } from '../kube/client.js';
+import { ClusterContext } from '../kube/cluster-context.js';
+import { watchClusterPolicies, type Joined, type PolicyFiles } from '../kube/cluster-policies.js';
+import { isShipped } from '../manifests/policy-files.js';
+import { formatFault } from '../policy/source.js';
+import { sharedSecret, type CertificateSource } from '../webhook/certificate-sources.js';
+import type { Installation } from '../webhook/configurations.js';
+import { PolicyStatus } from '../webhook/policy-status.js';
+import { Registration } from '../webhook/registration.js';
+import { Replica, type Surroundings } from '../webhook/replica.js';
+import type { ServeOptions } from './serve-options.js';
+
+interface Place {
+  readonly client: Client;
+  readonly files: PolicyFiles;
+  /** The server's own address. */
+  readonly url: string;
+  readonly hosts: readonly string[];
+  readonly signal: AbortSignal;
+}
+
+type Given = Pick<Surroundings, 'service' | 'server' | 'warn'> & { supplied: CertificateSource | undefined };
+
+export function joinCluster(options: ServeOptions, place: Place, { supplied, ...given }: Given): Replica {
+  const { client, files, hosts, signal } = place;
+  const { service, warn } = given;
+  const namespace = options.registerService?.namespace ?? client.namespace;
+  const replica = new Replica({
+    ...given,
+    certificates: supplied ?? sharedSecret(client, { namespace, name: options.tlsSecret, hosts }),
+    registration: new Registration(client, installationOf(options, place, namespace), warn),
+    status: new PolicyStatus(client),
+  });
+  const context = new ClusterContext(client, { signal, onError: warn });
+  service.contextOf = (set, request) => context.contextOf(set, request);
+
+  const warnOfStrays = ({ set }: Joined) => {
+    for (const { fault } of files.settings?.strays(set.policies) ?? []) service.log.warn(formatFault(fault));
+  };
+  void (async () => {
+    for await (const joined of watchClusterPolicies(client, files, { signal, onError: warn })) {
+      await context.prepare(joined.set);
+      if (!service.policies) warnOfStrays(joined);
+      replica.enforce(joined);
+    }
+  })();
+  return replica;
+}
+
+function installationOf(options: ServeOptions, { files, url }: Place, namespace: string): Installation {
+  const {
+    registerUrl,
+    registerService,
+    inCluster = false,
+    excludeNamespaces,
+    gitopsNamespaces,
+    owner,
+  } = options;
+  const shipped = new Set(files.set.sources.filter(isShipped).map(({ value }) => nameOf(value)));
+  const runsThere = inCluster || registerService !== undefined;
+  return {
+    address: registerUrl ? { url: registerUrl.href } : (registerService ?? { url }),
+    excluded: [...new Set([...(runsThere ? [namespace] : []), ...excludeNamespaces])],
+    spared: gitopsNamespaces,
+    isShipped: ({ kind, name }) => kind === 'Policy' && shipped.has(name),
+    owner,
+  };
+}

@@ -1,0 +1,107 @@
+/** What one server does between reviews: follow the policies, the certificate and the registration. */
+import { X509Certificate } from 'node:crypto';
+import type { Server } from 'node:https';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ApiError } from '../kube/client.js';
+import type { Joined } from '../kube/cluster-policies.js';
+import type { Service } from './app.js';
+import type { CertificateSource } from './certificate-sources.js';
+import type { Credentials } from './certificates.js';
+import { Chore } from './chore.js';
+import type { PolicyStatus } from './policy-status.js';
+import type { Registration } from './registration.js';
+import { waitFor } from './trust.js';
+
+/** How soon a changed certificate, or a configuration that someone edited or deleted, is noticed. */
+const POLL_MS = 5000;
+
+export interface Surroundings {
+  readonly service: Service;
+  readonly server: Server;
+  readonly certificates: CertificateSource;
+  /** Both are absent without a cluster. */
+  readonly registration?: Registration;
+  readonly status?: PolicyStatus;
+  readonly warn: (error: unknown) => void;
+}
+
+export class Replica {
+  private known: Joined | undefined;
+  private registered: Joined | undefined;
+  private presented: Credentials | undefined;
+  private onReady: () => void = () => undefined;
+
+  private readonly registering = new Chore(
+    () => this.register(),
+    (error) => this.fail(error),
+  );
+  private readonly reporting = new Chore(
+    () => this.report(),
+    (error) => this.fail(error),
+  );
+
+  constructor(private readonly surroundings: Surroundings) {}
+
+  /** Settles once the replica is ready. The upkeep goes on until `signal` aborts. */
+  start(signal: AbortSignal): Promise<void> {
+    for (const chore of [this.registering, this.reporting]) void chore.repeat(POLL_MS, signal);
+    return new Promise((resolve) => (this.onReady = resolve));
+  }
+
+  /** The next review is judged by this set; those under way finish with their own. */
+  enforce(joined: Joined): void {
+    const { service } = this.surroundings;
+    const { set, standings } = joined;
+    if (set !== service.policies) {
+      const invalid = standings.filter(({ problem }) => problem !== undefined).length;
+      service.metrics.policies.set(set.policies.length);
+      service.metrics.invalidPolicies.set(invalid);
+      if (service.policies) service.log.info({ policies: set.policies.length, invalid }, 'policies changed');
+    }
+    [service.policies, this.known] = [set, joined];
+    this.registering.hurry();
+  }
+
+  private async register(): Promise<void> {
+    const { service, certificates, registration } = this.surroundings;
+    const { known, presented } = this;
+    if (!known) return;
+    const owners = (await registration?.ownerReferences()) ?? [];
+    // A certificate that has gone bad must not hold up a change of policy.
+    const wanted = await certificates(owners).catch((error: unknown) => {
+      if (!presented) throw error;
+      this.fail(error);
+      return presented;
+    });
+    const trust = await registration?.reconcile(known.set, (presented?.ca ?? '') + wanted.ca, owners);
+    this.registered = known;
+    this.reporting.hurry();
+    if (wanted.cert !== presented?.cert || wanted.ca !== presented.ca) {
+      if (trust) await sleep(waitFor(trust, Date.now()));
+      this.present(wanted);
+    }
+    if (service.phase === 'starting') service.phase = 'ready';
+    this.onReady();
+  }
+
+  private present(credentials: Credentials): void {
+    const { server, service } = this.surroundings;
+    const { cert, key } = credentials;
+    server.setSecureContext({ cert, key });
+    const expires = new Date(new X509Certificate(cert).validTo);
+    service.metrics.certificateExpiry.set(expires.getTime() / 1000);
+    if (this.presented) service.log.info({ expires }, 'certificate changed');
+    this.presented = credentials;
+  }
+
+  private async report(): Promise<void> {
+    if (this.registered) await this.surroundings.status?.write(this.registered, (error) => this.fail(error));
+  }
+
+  private fail(error: unknown): void {
+    // Another replica was first, and the next round starts from what it wrote.
+    if (error instanceof ApiError && error.status === 409) return;
+    this.surroundings.service.metrics.upkeepErrors.inc();
+    this.surroundings.warn(error);
+  }
+}
