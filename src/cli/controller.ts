@@ -17,8 +17,9 @@ import {
 } from './controller-options.js';
 import { createLog, logLevelOption } from './log.js';
 import { upTo } from './options.js';
+import { reportTasks, withReports, type ReportOptions } from './report-options.js';
 
-interface ControllerOptions extends ClusterOptions {
+interface ControllerOptions extends ClusterOptions, ReportOptions {
   readonly namespace?: readonly string[];
   readonly selector?: string;
   readonly lease: string;
@@ -30,7 +31,7 @@ interface ControllerOptions extends ClusterOptions {
 }
 
 export function define(command: Command): void {
-  withCluster(command)
+  withReports(withCluster(command))
     .option('-n, --namespace <name>', 'watch only this namespace; repeatable (default: all)', namespaceNames)
     .option('-l, --selector <selector>', 'watch only the clusters with these labels')
     .option('--lease <name>', 'the Lease that decides who leads', 'plimsoll-controller')
@@ -65,7 +66,7 @@ async function checkSelector(client: Client, selector: string): Promise<void> {
 async function control(options: ControllerOptions): Promise<void> {
   const { host, selector, namespace: namespaces = [] } = options;
   const log = createLog(options.logLevel);
-  const tasks: Task[] = [clusterLoop(systemsFor(options))];
+  const tasks: Task[] = [clusterLoop(systemsFor(options)), ...reportTasks(options, log)];
   const client = await connect(options);
   if (selector !== undefined) await checkSelector(client, selector);
   const scope = { namespaces, selector, home: options.leaseNamespace ?? client.namespace };

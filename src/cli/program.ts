@@ -10,6 +10,7 @@ const COMMANDS: readonly [name: string, summary: string, load: Definition][] = [
   ['argocd', 'print the Argo CD settings that the policies need', () => import('./argocd.js')],
   ['test', 'run the cases that sit beside policies', () => import('./test.js')],
   ['serve', 'serve the mutating and validating admission webhooks', () => import('./serve.js')],
+  ['audit', 'judge the objects that a cluster already holds', () => import('./audit.js')],
   ['controller', 'observe database clusters, and carry out their plans', () => import('./controller.js')],
   ['plan', "print the controller's plan for one cluster, and change nothing", () => import('./plan.js')],
 ];

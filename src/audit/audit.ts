@@ -1,0 +1,86 @@
+/** One scan of a cluster, from discovery to the last result. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import { kindOf, nameOf, namespaceOf } from '../kinds/resources.js';
+import { pathOf, type Client } from '../kube/client.js';
+import { ClusterContext } from '../kube/cluster-context.js';
+import type { PolicySet } from '../policy/policy-set.js';
+import type { Report } from '../report/report.js';
+import { discover } from './discovery.js';
+import type { Progress } from './progress.js';
+import { describeListing, gapIn, listingsOf, Scanner, type Judged } from './scanner.js';
+import { targetsOf } from './targets.js';
+
+/** After a watch has failed, how long its retries and the other lists still have. */
+const GRACE_MS = 3000;
+
+export interface Audit {
+  readonly client: Client;
+  readonly set: PolicySet;
+  /** Empty for the whole cluster. */
+  readonly namespaces: readonly string[];
+  readonly report: Report;
+  readonly progress: Progress;
+}
+
+export async function audit(options: Audit): Promise<void> {
+  const ending = new AbortController();
+  try {
+    await scanAll(options, ending.signal);
+  } finally {
+    ending.abort();
+  }
+}
+
+async function scanAll({ client, set, namespaces, report, progress }: Audit, signal: AbortSignal) {
+  const fail = ({ message }: { message: string }) => report.notice({ severity: 'error', message });
+  const { resources, gaps } = await discover(client, set, signal);
+  gaps.forEach(fail);
+  for (const name of namespaces)
+    if (await isAbsent(client, name)) fail({ message: `there is no namespace "${name}"` });
+  const listings = listingsOf(targetsOf(set, resources), namespaces);
+  if (listings.length === 0) {
+    report.notice({ severity: 'warning', message: 'no policy is for a kind that is installed here' });
+    return;
+  }
+
+  const scanner = new Scanner(client, await contextFor(client, set, signal), signal);
+  for (const [index, listing] of listings.entries()) {
+    let count = 0;
+    const label = `[${index + 1}/${listings.length}] ${describeListing(listing)}`;
+    const add = ({ object, findings: results }: Judged) => {
+      count++;
+      return report.add({
+        kind: kindOf(object).kind,
+        namespace: namespaceOf(object),
+        name: nameOf(object),
+        results,
+      });
+    };
+    try {
+      await scanner.scan(listing, add, (remaining) => progress.advance(label, count, remaining));
+      progress.finish(label, count);
+    } catch (error) {
+      progress.clear();
+      fail(gapIn(listing, error));
+    }
+  }
+}
+
+/** A slip in a namespace's name would list nothing, and look clean. Whoever may not ask is believed. */
+const isAbsent = (client: Client, name: string) =>
+  client.find(pathOf({ apiVersion: 'v1', plural: 'namespaces' }, '', name)).then(
+    (namespace) => namespace === undefined,
+    () => false,
+  );
+
+/** The watches would retry for ever, which suits a server and not a command. */
+function contextFor(client: Client, set: PolicySet, signal: AbortSignal): Promise<ClusterContext> {
+  return new Promise((resolve, reject) => {
+    const onError = (cause: unknown) => {
+      const message = `what the policies read could not be listed: ${(cause as Error).message}`;
+      sleep(GRACE_MS, undefined, { signal }).then(() => reject(new Error(message, { cause })), reject);
+    };
+    const context = new ClusterContext(client, { signal, onError });
+    context.prepare(set).then(() => resolve(context), reject);
+  });
+}

@@ -1,0 +1,93 @@
+import { judgeStored, storedRequest } from '../engine/judge-stored.js';
+import type { StoredFinding } from '../engine/missed-mutations.js';
+import { textAt } from '../json/path.js';
+import type { Json, JsonObject } from '../json/value.js';
+import { nameOf, namespaceOf } from '../kinds/resources.js';
+import { pathOf, type Client, type Selection } from '../kube/client.js';
+import type { ClusterContext } from '../kube/cluster-context.js';
+import type { Gap } from './discovery.js';
+import { Pager } from './pager.js';
+import { groupOf, resourceName, type Target } from './targets.js';
+
+/** One list to make: a kind, in one namespace or in all. */
+export interface Listing extends Selection {
+  readonly target: Target;
+}
+
+export interface Judged {
+  readonly object: JsonObject;
+  readonly findings: readonly StoredFinding[];
+}
+
+export const uidOf = (object: Json): string => textAt(object, ['metadata', 'uid']) ?? '';
+
+/** Naming any namespace leaves out the kinds that are in none. */
+export const listingsOf = (targets: readonly Target[], namespaces: readonly string[]): Listing[] =>
+  targets.flatMap((target) => {
+    if (namespaces.length === 0) return [{ target }];
+    return target[0].resource.isNamespaced
+      ? [...new Set(namespaces)].map((namespace) => ({ target, namespace }))
+      : [];
+  });
+
+export const describeListing = ({ target: [{ resource }], namespace }: Listing): string =>
+  resourceName(resource) + (namespace === undefined ? '' : ` in ${namespace}`);
+
+export function gapIn(listing: Listing, error: unknown): Gap {
+  const [{ resource }] = listing.target;
+  const message = `${describeListing(listing)} could not be listed: ${(error as Error).message}`;
+  return { group: groupOf(resource), kind: resource.kind, message };
+}
+
+/** Judges the objects of a cluster, and holds no more of them than a page. */
+export class Scanner {
+  constructor(
+    private readonly client: Client,
+    private readonly context: ClusterContext,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  /** Gives the version from which a watch can go on. `onPage` is told how many objects remain, if that is known. */
+  async scan(
+    listing: Listing,
+    onJudged: (judged: Judged) => Promise<void>,
+    onPage?: (remaining: number | undefined) => void,
+  ): Promise<string> {
+    const [first, ...others] = listing.target;
+    const pager = new Pager(this.client, first.resource, listing, this.signal);
+    const otherPagers = others.map(({ resource }) => new Pager(this.client, resource, listing, this.signal));
+    for (;;) {
+      const { limit } = pager;
+      const objects = await pager.next();
+      if (!objects) return pager.resourceVersion;
+      // Every version lists in the same order, so the same page holds nearly all of the same objects.
+      const pages = await Promise.all(otherPagers.map((other) => other.next(limit)));
+      const twins = pages.map((page = []) => new Map(page.map((object) => [uidOf(object), object])));
+      for (const object of objects) await onJudged(await this.judge(listing.target, object, twins));
+      onPage?.(pager.remaining);
+    }
+  }
+
+  /** `twins` holds, for each view after the first, the objects that are at hand in its version. */
+  async judge(
+    target: Target,
+    object: JsonObject,
+    twins: readonly ReadonlyMap<string, JsonObject>[] = [],
+  ): Promise<Judged> {
+    const findings: StoredFinding[] = [];
+    for (const [index, { resource, set }] of target.entries()) {
+      const version =
+        index === 0
+          ? object
+          : (twins[index - 1]?.get(uidOf(object)) ??
+            (await this.client.find(pathOf(resource, namespaceOf(object), nameOf(object)), {
+              signal: this.signal,
+            })));
+      if (!version) continue;
+      const request = storedRequest(version, resource.plural);
+      for (const finding of judgeStored(set, request, await this.context.contextOf(set, request)))
+        findings.push(finding);
+    }
+    return { object, findings };
+  }
+}

@@ -1,0 +1,73 @@
+import { Option, type Command } from 'commander';
+import { audit } from '../audit/audit.js';
+import { Progress } from '../audit/progress.js';
+import { kindOf, nameOf } from '../kinds/resources.js';
+import { ApiError } from '../kube/client.js';
+import { readClusterPolicies } from '../kube/cluster-policies.js';
+import { loadForCluster, type LoadOptions } from '../manifests/policy-files.js';
+import type { Audited } from '../report/html-body.js';
+import { htmlReporter } from '../report/html.js';
+import { FORMATS, Report } from '../report/report.js';
+import type { Notice, Reporter } from '../report/results.js';
+import { connect, namespaceNames, type ClusterOptions } from './controller-options.js';
+import { exitCodeOf, type ExitCode } from './exit.js';
+import { withPolicies } from './options.js';
+import { outputOption } from './output.js';
+
+const AUDIT_FORMATS = { ...FORMATS, html: htmlReporter } satisfies Record<
+  string,
+  (audited: Audited) => Reporter
+>;
+
+interface AuditOptions extends LoadOptions, ClusterOptions {
+  readonly namespace?: readonly string[];
+  readonly output: keyof typeof AUDIT_FORMATS;
+}
+
+export function define(command: Command): void {
+  withPolicies(command)
+    .option('--kubeconfig <file>', 'the cluster to scan')
+    .addOption(new Option('--in-cluster', "connect with the pod's service account").conflicts('kubeconfig'))
+    .option('-n, --namespace <name>', 'scan only this namespace; repeatable (default: all)', namespaceNames)
+    .addOption(outputOption(AUDIT_FORMATS))
+    .action(async (options: AuditOptions) => {
+      process.exitCode = await run(options);
+    });
+}
+
+async function run(options: AuditOptions): Promise<ExitCode> {
+  const { namespace: namespaces = [] } = options;
+  const notices: Notice[] = [];
+  const files = loadForCluster({
+    ...options,
+    warn: (fault) => notices.push({ ...fault, severity: 'warning' }),
+  });
+  const client = await connect(options);
+  const { set, standings } = await readClusterPolicies(client, files).catch((cause: unknown) => {
+    if (!(cause instanceof ApiError)) throw cause;
+    notices.push({
+      severity: 'error',
+      message: `the cluster's own policies could not be listed: ${cause.message}`,
+    });
+    return { set: files.set, standings: [] };
+  });
+  for (const { object, problem } of standings) {
+    if (problem !== undefined)
+      notices.push({
+        severity: 'warning',
+        message: `the ${kindOf(object).kind} ${nameOf(object)} is not in force as written: ${problem}`,
+      });
+  }
+
+  const audited = {
+    cluster: new URL(client.server).host,
+    namespaces,
+    exceptions: set.exceptions,
+    now: Date.now(),
+  };
+  const report = new Report(AUDIT_FORMATS[options.output](audited));
+  for (const notice of notices) report.notice(notice);
+  const progress = new Progress(process.stderr, process.stderr.isTTY && !process.stdout.isTTY);
+  await audit({ client, set, namespaces, report, progress });
+  return exitCodeOf(await report.end());
+}
