@@ -1,7 +1,8 @@
 // The makers' own releases, for a machine without micromamba.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 
 const [os, arch] = [process.platform, { x64: 'amd64' }[process.arch] ?? process.arch];
@@ -17,7 +18,10 @@ const ENVTEST_SHA512 = {
     'bf13d2456183e66d084e28e1c9eed6a408fb77a06d8d1fd0461a7d9bc0c90b63d29ea67870b28f80d1f992acb026007d6f43987753c859c81d6a78bc1ca2c903',
 };
 
-/** `folder` is where an archive keeps its programs. `checksum` is a digest, or the URL of one. */
+/**
+ * `folder` is where an archive keeps its programs. `checksum` is a digest, or the URL of one.
+ * A release of source code has a `makeTarget`.
+ */
 export const RELEASES = [
   {
     programs: ['etcd', 'kube-apiserver', 'kubectl'],
@@ -35,6 +39,13 @@ export const RELEASES = [
     url: `https://github.com/jqlang/jq/releases/download/jq-1.7.1/jq-${os.replace('darwin', 'macos')}-${arch}`,
     checksum: 'https://github.com/jqlang/jq/releases/download/jq-1.7.1/sha256sum.txt',
   },
+  {
+    programs: ['lua'],
+    url: 'https://www.lua.org/ftp/lua-5.1.5.tar.gz',
+    folder: 'lua-5.1.5/src',
+    checksum: '2640fc56a795f29d28ef15e13c34a47e223960b0240e8cb0a82d9b0738695333',
+    makeTarget: 'generic',
+  },
 ];
 
 async function get(url) {
@@ -49,7 +60,22 @@ function digestIn(text, url) {
   return (lines.find((line) => line.endsWith(` ${basename(url)}`)) ?? lines[0]).split(/\s/)[0];
 }
 
-export async function download({ programs, url, folder, checksum }, into) {
+function build({ programs, folder, makeTarget }, archive, into) {
+  const work = mkdtempSync(join(tmpdir(), 'plimsoll-'));
+  try {
+    execFileSync('tar', ['-xzf', '-', '-C', work], { input: archive });
+    execFileSync('make', ['-C', join(work, folder), makeTarget], { stdio: 'pipe' });
+    for (const name of programs) copyFileSync(join(work, folder, name), join(into, name));
+  } catch (cause) {
+    throw new Error(`building ${programs.join(', ')} needs make and gcc; install them or micromamba`, {
+      cause,
+    });
+  } finally {
+    rmSync(work, { recursive: true, force: true });
+  }
+}
+
+export async function download({ programs, url, folder, checksum, makeTarget }, into) {
   if (!checksum) throw new Error(`${programs.join(', ')}: there is no release for ${os}-${arch}`);
   const expected = URL.canParse(checksum) ? digestIn(String(await get(checksum)), url) : checksum;
   const content = await get(url);
@@ -60,6 +86,7 @@ export async function download({ programs, url, folder, checksum }, into) {
 
   mkdirSync(into, { recursive: true });
   if (folder === undefined) writeFileSync(join(into, programs[0]), content, { mode: 0o755 });
+  else if (makeTarget) build({ programs, folder, makeTarget }, content, into);
   else {
     const members = programs.map((name) => `${folder}/${name}`);
     const strip = `--strip-components=${folder.split('/').length}`;

@@ -17,6 +17,7 @@ const PACKAGES = {
   'kube-controller-manager': 'kubernetes-server=1.34',
   jq: 'jq',
   kubectl: 'kubernetes-client=1.34',
+  lua: 'lua=5.1',
 };
 
 const locate = (name) =>

@@ -3,6 +3,7 @@ import type { JsonObject } from '../../json/value.js';
 import type { Manifest } from '../../manifests/read.js';
 import { inline } from '../../manifests/write.js';
 import type { Admission } from '../admission.js';
+import { healthScripts } from './health.js';
 import { ignoreDifferences } from './ignore-differences.js';
 
 export interface Sources {
@@ -15,7 +16,10 @@ export interface Sources {
 }
 
 /** Each gives keys of the ConfigMap's `data`, with their text. */
-const SECTIONS: readonly ((sources: Sources) => [key: string, value: string][])[] = [ignoreDifferences];
+const SECTIONS: readonly ((sources: Sources) => [key: string, value: string][])[] = [
+  ignoreDifferences,
+  healthScripts,
+];
 
 const HEAD = `# A patch: merge it into argocd-cm. Applied by itself, it could remove the other settings there.
 apiVersion: v1
