@@ -4,7 +4,7 @@ import { warnSparingly } from '../controller/errors.js';
 import { clusterLoop } from '../controller/loop.js';
 import { Metrics } from '../controller/metrics.js';
 import { serveProbes } from '../controller/probes.js';
-import { systemsFor } from '../controller/systems.js';
+import { SYSTEM_NAMES, systemsFor } from '../controller/systems.js';
 import type { Task } from '../controller/task.js';
 import { ApiError, type Client } from '../kube/client.js';
 import { Lease } from '../kube/lease.js';
@@ -22,6 +22,7 @@ import { reportTasks, withReports, type ReportOptions } from './report-options.j
 interface ControllerOptions extends ClusterOptions, ReportOptions {
   readonly namespace?: readonly string[];
   readonly selector?: string;
+  readonly systems: readonly string[];
   readonly lease: string;
   readonly leaseNamespace?: string;
   readonly leaseSeconds: number;
@@ -34,6 +35,7 @@ export function define(command: Command): void {
   withReports(withCluster(command))
     .option('-n, --namespace <name>', 'watch only this namespace; repeatable (default: all)', namespaceNames)
     .option('-l, --selector <selector>', 'watch only the clusters with these labels')
+    .option('--systems <names>', 'look after only these, with commas between them', systemNames, SYSTEM_NAMES)
     .option('--lease <name>', 'the Lease that decides who leads', 'plimsoll-controller')
     .option(
       '--lease-namespace <name>',
@@ -45,6 +47,12 @@ export function define(command: Command): void {
     .option('--port <port>', 'their port; 0 takes a free one', upTo(65535), 0)
     .addOption(logLevelOption())
     .action(control);
+}
+
+function systemNames(text: string): string[] {
+  const names = text === '' ? [] : text.split(',');
+  if (names.every((name) => SYSTEM_NAMES.includes(name))) return names;
+  throw new InvalidArgumentError(`Choose from ${SYSTEM_NAMES.join(', ')}.`);
 }
 
 function leaseSeconds(text: string): number {
@@ -66,7 +74,7 @@ async function checkSelector(client: Client, selector: string): Promise<void> {
 async function control(options: ControllerOptions): Promise<void> {
   const { host, selector, namespace: namespaces = [] } = options;
   const log = createLog(options.logLevel);
-  const tasks: Task[] = [clusterLoop(systemsFor(options)), ...reportTasks(options, log)];
+  const tasks: Task[] = [clusterLoop(systemsFor(options, options.systems)), ...reportTasks(options, log)];
   const client = await connect(options);
   if (selector !== undefined) await checkSelector(client, selector);
   const scope = { namespaces, selector, home: options.leaseNamespace ?? client.namespace };

@@ -12,6 +12,15 @@ export interface Permissions {
   readonly kubermaticWorkerName?: string;
 }
 
-const SYSTEMS: readonly ((permissions: Permissions) => System)[] = [vertica, arangodb, hive, kubermatic];
+/** By the name of each one's pack. */
+const SYSTEMS: Readonly<Record<string, (permissions: Permissions) => System>> = {
+  arangodb,
+  hive,
+  kubermatic,
+  vertica,
+};
 
-export const systemsFor = (permissions: Permissions): System[] => SYSTEMS.map((make) => make(permissions));
+export const SYSTEM_NAMES = Object.keys(SYSTEMS);
+
+export const systemsFor = (permissions: Permissions, names: readonly string[] = SYSTEM_NAMES): System[] =>
+  Object.entries(SYSTEMS).flatMap(([name, make]) => (names.includes(name) ? [make(permissions)] : []));
