@@ -71,7 +71,7 @@ export class Lease {
       signal.throwIfAborted();
     };
     const renew = async () => {
-      for (await this.pause(signal); !signal.aborted; await this.pause(signal)) {
+      while (await this.pause(signal)) {
         const asked = performance.now();
         const isHeld = await this.claim(signal, { isRenewal: true });
         if (isHeld === false || asked > deadline) end();
@@ -147,7 +147,8 @@ export class Lease {
     return Math.round(this.options.seconds * 1000 * share);
   }
 
-  private pause(signal: AbortSignal): Promise<void> {
-    return sleep(this.share(RETRY_SHARE), undefined, { signal }).catch(() => undefined);
+  /** False if it was cut short. */
+  private pause(signal: AbortSignal): Promise<boolean> {
+    return sleep(this.share(RETRY_SHARE), true, { signal }).catch(() => false);
   }
 }
