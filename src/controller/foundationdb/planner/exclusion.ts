@@ -1,0 +1,232 @@
+/** Starting an exclusion within the budget, confirming it, and taking it back. */
+import { endpointOf } from '../model/address.js';
+import { distinct } from '../model/fields.js';
+import { CAUSES } from '../model/ledger.js';
+import { holdsLogs, redundancyOf } from '../model/redundancy.js';
+import type { Status } from '../model/status.js';
+import { idsOf, isConfirmed, isMarked, type Member, type View } from '../model/view.js';
+import { basic, hasJustGoneMissing, settled, soundStatus } from './gates.js';
+import { isLeftover, isUnderMaintenance } from './marks.js';
+import { blindingMessageIn, burdenOf } from './removals.js';
+import { byWait, type FdbStep } from './steps.js';
+import { addressTargets, exclusionTargets, listedTargets, usesLocalities, type Naming } from './targets.js';
+
+const SETTLED_SECONDS = { exclude: 120, include: 600 };
+
+/** A pod that went missing this recently may be one of several that are about to. */
+const RECENTLY_MISSING_SECONDS = 300;
+
+const namingOf = ({ spec, members }: View, status: Status): Naming => ({
+  spec,
+  status,
+  groups: members.map(({ group }) => group),
+});
+
+const addressesOf = ({ entry }: Member) => entry.removal?.addresses ?? [];
+
+export const isAbsent = ({ entry }: Member): boolean => 'MissingProcesses' in entry.since;
+
+/** How many more running members of a class may be excluded. */
+function budgetOf({ members, spec }: View, processClass: string): number {
+  const peers = members.filter(({ group }) => group.processClass === processClass);
+  const isOngoing = (peer: Member) => isMarked(peer) && peer.isExcluded && !isConfirmed(peer);
+  const isServing = (peer: Member) => !('ProcessIsMarkedAsExcluded' in peer.entry.since) && !peer.isExcluded;
+  const valid = peers.filter((peer) => !isAbsent(peer) && (isOngoing(peer) || isServing(peer)));
+  return (
+    valid.length +
+    spec.redundancy.tolerance -
+    (spec.counts.get(processClass) ?? 0) -
+    peers.filter(isOngoing).length
+  );
+}
+
+/** Whether the class would still span the zones that its copies need, other resources' processes included. */
+function leavesEnoughZones(
+  { spec, members }: View,
+  status: Status,
+  leaving: readonly Member[],
+  processClass: string,
+): boolean {
+  const desired = spec.counts.get(processClass) ?? 0;
+  const copies = Math.max(spec.redundancy.zones, redundancyOf(status.mode)?.zones ?? 0);
+  const needed =
+    processClass === 'storage' ? copies : holdsLogs(processClass) ? Math.min(copies, desired) : 0;
+  const gone = new Set<string | undefined>(
+    idsOf([...leaving, ...members.filter(({ isExcluded }) => isExcluded)]),
+  );
+  const staying = status.processes.filter(
+    (process) =>
+      process.processClass === processClass &&
+      process.isExcluded === false &&
+      process.zone !== undefined &&
+      !gone.has(process.id) &&
+      (desired === 0 || (process.dataCenter ?? spec.dataCenter) === (spec.dataCenter ?? process.dataCenter)),
+  );
+  return distinct(staying.map(({ zone }) => zone)).length >= needed;
+}
+
+/** What would make room. While members that are down fill the count, a new replica would only be surplus. */
+function reliefFor({ members, spec }: View, processClass: string): string {
+  const staying = members.filter(
+    (peer) => peer.group.processClass === processClass && !peer.entry.removal && !isLeftover(peer),
+  );
+  const down = staying.length < (spec.counts.get(processClass) ?? 0) ? [] : idsOf(staying.filter(isAbsent));
+  return down.length > 0
+    ? `${down.join(', ')} to report again, or be listed in spec.processGroupsToRemove`
+    : `another ${processClass} pod: raise the StatefulSet's replicas`;
+}
+
+/** For each member that is to be excluded, what it waits for. One that is already down costs no budget. */
+export function exclusionWaits(view: View): Map<Member, string | undefined> {
+  const { status, members, now } = view;
+  const candidates = members
+    .filter((member) => isMarked(member) && !member.isExcluded && !member.skipsExclusion)
+    .sort((a, b) => a.processes.length - b.processes.length || b.group.ordinal - a.group.ordinal);
+  if (!status) return new Map(candidates.map((member) => [member, soundStatus(view)]));
+
+  const chosen: Member[] = [];
+  const waitOf = (member: Member) => {
+    const { id, processClass } = member.group;
+    const isPeer = ({ group }: Member) => group.processClass === processClass;
+    const replica = reliefFor(view, processClass);
+    if (isUnderMaintenance(member, status)) return 'the maintenance of its zone to end';
+    if (exclusionTargets(id, addressesOf(member), namingOf(view, status)).length === 0)
+      return 'an address to exclude it by';
+    if (!leavesEnoughZones(view, status, [...chosen, member], processClass))
+      return `${replica}, as too few zones would remain`;
+    if (member.processes.length === 0) return undefined;
+    const missing = members.filter(
+      (peer) =>
+        isPeer(peer) &&
+        !isConfirmed(peer) &&
+        !isLeftover(peer) &&
+        hasJustGoneMissing(peer, now, RECENTLY_MISSING_SECONDS),
+    );
+    if (missing.length > 0)
+      return `${idsOf(missing).join(', ')} to report, or to have been missing for 5 minutes`;
+    const spent = chosen.filter((peer) => isPeer(peer) && peer.processes.length > 0).length;
+    return spent < budgetOf(view, processClass) ? undefined : `earlier removals to finish, or ${replica}`;
+  };
+  const waits = new Map<Member, string | undefined>();
+  for (const member of candidates) {
+    waits.set(member, waitOf(member));
+    if (waits.get(member) === undefined) chosen.push(member);
+  }
+
+  // Each exclusion in the transaction system is a recovery, so a class with no budget holds up the running members of all.
+  const starved = candidates.find(
+    ({ group: { processClass }, processes }) =>
+      processClass !== 'storage' &&
+      processes.length > 0 &&
+      !chosen.some((member) => member.group.processClass === processClass),
+  );
+  const gate = basic(status) ?? settled(status, SETTLED_SECONDS.exclude);
+  for (const member of chosen) {
+    const isHeld = starved && member.processes.length > 0;
+    waits.set(member, isHeld ? `the exclusion of ${starved.group.id}, which goes with it` : gate);
+  }
+  return waits;
+}
+
+const causesOf = (members: readonly Member[]) =>
+  distinct(members.map(({ entry }) => CAUSES[entry.removal?.cause ?? 'Listed'])).join('; ');
+
+export function exclusionSteps(view: View): FdbStep[] {
+  const [waits, naming] = [exclusionWaits(view), view.status && namingOf(view, view.status)];
+  return byWait([...waits.keys()], (member) => waits.get(member)).map(([waitingFor, members]) => ({
+    action: 'Exclude',
+    reason: causesOf(members),
+    members: idsOf(members),
+    waitingFor,
+    targets: naming
+      ? members.flatMap((member) => exclusionTargets(member.group.id, addressesOf(member), naming))
+      : [],
+  }));
+}
+
+/** One that was confirmed and has since stopped reporting is checked again. */
+export const needsConfirming = (member: Member): boolean =>
+  !isConfirmed(member) || (isAbsent(member) && !member.entry.removal?.isConfirmedAbsent);
+
+export function confirmationWait(member: Member, status: Status): string | undefined {
+  const blinding = blindingMessageIn(status);
+  if (blinding !== undefined) return `a complete status, but it says ${blinding}`;
+  // A blocking `exclude` of an id that matches nothing returns at once, as if all were well.
+  if (!member.entry.isReported) {
+    return 'the database to report this id; if the group never ran, list it in spec.processGroupsToRemoveWithoutExclusion';
+  }
+  return burdenOf(member, status) ?? basic(status, 1) ?? settled(status, SETTLED_SECONDS.exclude);
+}
+
+export function confirmationSteps(view: View): FdbStep[] {
+  const { status } = view;
+  if (!status) return [];
+  const naming = namingOf(view, status);
+  const due = view.members.filter(
+    (member) => isMarked(member) && member.isExcluded && needsConfirming(member),
+  );
+  const targetsOf = (member: Member) => [
+    ...listedTargets(member.group.id, addressesOf(member), status),
+    // FoundationDB cannot find a stopped log server by its locality.
+    ...(holdsLogs(member.group.processClass)
+      ? addressTargets(member.group.id, addressesOf(member), naming)
+      : []),
+  ];
+  // A dead member's data takes long to be copied anew, and must not hold up those that are known to be empty.
+  return [due.filter((member) => !isAbsent(member)), due.filter(isAbsent)].flatMap((alike) =>
+    byWait(alike, (member) => confirmationWait(member, status)).map(([waitingFor, members]) => ({
+      action: 'ConfirmExclusion',
+      reason: 'only a blocking exclude shows that no data is left',
+      members: idsOf(members),
+      waitingFor,
+      targets: distinct(members.flatMap(targetsOf)),
+      removals: members.map((member) => ({
+        id: member.group.id,
+        markedAt: member.entry.removal?.markedAt ?? 0,
+        wasAbsent: isAbsent(member),
+      })),
+    })),
+  );
+}
+
+export function inclusionSteps(view: View): FdbStep[] {
+  const { status, members, spec } = view;
+  if (!status) return [];
+  const listed = (member: Member) => listedTargets(member.group.id, addressesOf(member), status);
+  const isInherited = (target: string) =>
+    members.some(
+      (member) =>
+        !isMarked(member) &&
+        member.processes.some(
+          ({ address }) => address && (address.host === target || endpointOf(address) === target),
+        ),
+    );
+  const over = members.filter(({ isOver }) => isOver);
+  const marked = members.filter(isMarked);
+  // A stopped log's address was excluded only to confirm it, and must not stay on a pod that has that address now.
+  const stray = usesLocalities(spec, status)
+    ? marked
+        .filter(({ processes }) => processes.length === 0)
+        .flatMap(listed)
+        .filter(isInherited)
+    : [];
+  const needed = marked.flatMap(listed).filter((target) => !stray.includes(target));
+  const targets = distinct([...over.flatMap(listed), ...stray]).filter((target) => !needed.includes(target));
+  if (targets.length === 0) return [];
+  const isRecovered = status.recovery === 'fully_recovered' || status.recovery === 'all_logs_recruited';
+  return [
+    {
+      action: 'Include',
+      reason:
+        over.length > 0
+          ? 'its pod and claim are gone or replaced'
+          : 'an excluded address has passed to another pod',
+      members: idsOf(over),
+      waitingFor:
+        basic(status) ??
+        settled(status, SETTLED_SECONDS.include) ??
+        (isRecovered ? undefined : 'the recovery to finish'),
+      targets,
+    },
+  ];
+}
