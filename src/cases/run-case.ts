@@ -3,6 +3,7 @@ import { offlineContext } from '../engine/context.js';
 import { describeFinding } from '../engine/decision.js';
 import { mutate } from '../engine/mutate.js';
 import { requestFor } from '../manifests/request.js';
+import type { Clusters } from '../policy/language/clusters.js';
 import type { AdmissionRequest, Policy } from '../policy/model.js';
 import type { PolicySet } from '../policy/policy-set.js';
 import { departures, differenceLines } from './expectations.js';
@@ -22,6 +23,7 @@ export function runCase(testCase: Case, set: PolicySet, now: number): CaseResult
     ...offlineContext(set, request),
     now: testCase.now === undefined ? now : Date.parse(testCase.now),
     knowsStatus: testCase.knowsStatus ?? true,
+    clusters: testCase.knowsStatus === false ? undefined : clustersOf(testCase),
   };
   const decision = admit(set, request, context);
   const again = mutate(set, { ...request, object: decision.object }, context);
@@ -39,6 +41,13 @@ export function runCase(testCase: Case, set: PolicySet, now: number): CaseResult
   ];
   return { faults, decision, policies: set.candidates(request.resource) };
 }
+
+/** A case's cluster with a `name` is found only by that name. */
+const clustersOf = ({ cluster, state }: Case): Clusters => ({
+  cluster: (_kind, _namespace, name) =>
+    cluster && (cluster.name ?? name) === name ? { metadata: { ...cluster, name } } : undefined,
+  state: () => state && { status: { freshUntil: '9999-01-01T00:00:00Z', ...state } },
+});
 
 function requestOf(
   { write, resource: named, user, operation, dryRun = false }: Case,

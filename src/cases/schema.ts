@@ -34,8 +34,10 @@ const circumstances = {
   now: text('The time of the write, such as 2030-01-31T18:00:00Z.', {
     pattern: '^\\d{4}-\\d\\d-\\d\\d(T\\d\\d:\\d\\d:\\d\\d(Z|[-+]\\d\\d:\\d\\d))?$',
   }),
+  cluster: map("The metadata of the cluster that the policy's `cluster` names. Without it, there is none."),
+  state: map("The status of the cluster's ClusterState. It is fresh unless it has a freshUntil."),
   dryRun: flag('Whether the write is a dry run.'),
-  knowsStatus: flag('false judges the write as `check --base` does, with no stored status.'),
+  knowsStatus: flag('false judges the write as `check --base` does, with no stored status and no state.'),
 };
 
 const testCase = record(

@@ -30,6 +30,8 @@ interface Circumstances {
   readonly settings?: JsonObject;
   readonly user?: AdmissionRequest['userInfo'];
   readonly now?: string;
+  readonly cluster?: JsonObject;
+  readonly state?: JsonObject;
   readonly dryRun?: boolean;
   readonly knowsStatus?: boolean;
 }

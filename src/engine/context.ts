@@ -2,6 +2,7 @@ import type { JsonObject } from '../json/value.js';
 import type { KindSchema } from '../kinds/merge-type.js';
 import type { GroupVersionKind } from '../kinds/resources.js';
 import { isKind, kindOf, nameOf, namespaceOf, parseKind, resourceOf } from '../kinds/resources.js';
+import type { Clusters } from '../policy/language/clusters.js';
 import type { AdmissionRequest } from '../policy/model.js';
 import type { PolicySet } from '../policy/policy-set.js';
 import type { ParamKind } from '../policy/specs.js';
@@ -20,6 +21,8 @@ export interface Context {
   readonly params: (kind: ParamKind) => Params | undefined;
   /** How a kind merges, where the caller knows better than the policy files and the built-in table. */
   readonly schemaOf?: (kind: GroupVersionKind) => KindSchema | undefined;
+  /** Absent where no cluster is watched. A rule that reads `state` is then not checked. */
+  readonly clusters?: Clusters;
   /** In milliseconds since the epoch. */
   readonly now: number;
   /** False where the old object comes from Git, which has no `status`. */

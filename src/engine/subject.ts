@@ -27,11 +27,13 @@ export class Subject {
   scopeOf({ family }: PlimsollPolicy): Scope {
     let scope = this.scopes.get(family);
     if (!scope) {
-      const { namespace, knowsStatus } = this.context;
+      const { namespace, knowsStatus, clusters, now } = this.context;
       scope = new Scope({
         shape: family.shape,
         sensitive: family.sensitive,
         knowsStatus,
+        clusters,
+        now,
         request: this.request,
         namespace: namespace instanceof Error ? null : namespace,
       });

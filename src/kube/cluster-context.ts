@@ -5,6 +5,7 @@ import type { AdmissionRequest } from '../policy/model.js';
 import type { PolicySet } from '../policy/policy-set.js';
 import type { ParamKind } from '../policy/specs.js';
 import { pathOf, type Client } from './client.js';
+import { WatchedClusters } from './cluster-states.js';
 import { SchemaCache } from './schema-cache.js';
 import { WatchCache, type WatchOptions } from './watch-cache.js';
 
@@ -15,15 +16,17 @@ const NAMESPACE_TIMEOUT_MS = 2000;
 
 const keyOf = ({ apiVersion, kind }: ParamKind) => `${apiVersion} ${kind}`;
 
-/** What policies need to know of a cluster: its Namespaces and its params. Nothing else is watched. */
+/** What policies need to know of a cluster: its Namespaces, params and ClusterStates. Nothing else is watched. */
 export class ClusterContext {
   private readonly caches = new Map<string, WatchCache>();
+  private readonly clusters: WatchedClusters;
   private readonly schemas: SchemaCache;
 
   constructor(
     private readonly client: Client,
     private readonly options: WatchOptions,
   ) {
+    this.clusters = new WatchedClusters(client, options);
     this.schemas = new SchemaCache(client, options.onError);
   }
 
@@ -37,6 +40,7 @@ export class ClusterContext {
       if (!this.caches.has(keyOf(kind)))
         this.caches.set(keyOf(kind), new WatchCache(this.client, kind, this.options));
     }
+    await this.clusters.prepare(policies);
     await Promise.all(Array.from(this.caches.values(), ({ synced }) => synced));
   }
 
@@ -50,6 +54,7 @@ export class ClusterContext {
       schemaOf: () => schema,
       namespace: isNeeded ? await this.namespace(name) : null,
       params: (kind) => this.params(set, kind),
+      clusters: this.clusters,
       now: Date.now(),
       knowsStatus: true,
       ratchets: true,

@@ -3,6 +3,7 @@ import type { Variable } from '../cel/environment.js';
 import type { Overload } from '../cel/overloads.js';
 import { BOOL, DYN, listType, recordType, STRING, typeOf } from '../cel/types.js';
 import { typeNameOf, type Value } from '../cel/values.js';
+import { clusterNames } from './language/clusters.js';
 import { compileAt } from './language/expression.js';
 import { parseFieldPattern } from './language/field-pattern.js';
 import { POLICY_FUNCTIONS } from './language/functions.js';
@@ -43,10 +44,12 @@ export function compileFamily(
 ): PlimsollPolicy[] {
   checkRuleNames([root, ...extensions]);
   const family = familyOf(root);
-  const vocabulary = withDefinitions(baseVocabulary(family), root);
+  const plain = baseVocabulary(family);
+  const names = clusterNames(root.spec.cluster, plain, root.site.at('cluster'));
+  const vocabulary = withDefinitions(plain.withNames(names), root);
   const base = compilePolicy(root, { family, vocabulary });
   const others = mapAll(extensions, (extension) => {
-    for (const key of ['params', 'fields', 'sensitive'] as const) {
+    for (const key of ['params', 'fields', 'sensitive', 'cluster'] as const) {
       if (extension.spec[key])
         extension.site.at(key).fail(`belongs in '${root.name}', the policy that this one extends`);
     }
@@ -72,6 +75,7 @@ function familyOf({ name, spec, site }: Declared<PolicySpec>): Family {
   return {
     name,
     params: spec.params ?? {},
+    cluster: spec.cluster,
     shape: spec.fields && compileFields(spec.fields, site.at('fields')),
     sensitive: (spec.sensitive ?? []).map((field, index) =>
       parseFieldPattern(field, site.at('sensitive', index)),
@@ -177,6 +181,7 @@ function compilePolicy(
       !!base?.needsNamespace ||
       namesRead.has('namespaceObject') ||
       !selectsEverything(match.namespaceSelector),
+    needsState: !!base?.needsState || namesRead.has('state') || namesRead.has('cluster'),
     mutations,
     validations: shape && !base ? [fieldTypesRule(shape, action), ...validations] : validations,
   };

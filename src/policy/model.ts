@@ -36,12 +36,16 @@ export interface Family {
   readonly params: JsonObject;
   readonly shape: Shape | undefined;
   readonly sensitive: readonly FieldPattern[];
+  /** The kind that `cluster` is of. */
+  readonly cluster: ParamKind | undefined;
 }
 
 export interface PlimsollPolicy extends CommonPolicy {
   readonly kind: 'Policy';
   readonly description: string;
   readonly family: Family;
+  /** Whether an expression reads `state` or `cluster`. */
+  readonly needsState: boolean;
   readonly action: Action;
   /** True for a violation that is to be overlooked. */
   readonly unless: Expression | undefined;

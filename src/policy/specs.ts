@@ -107,9 +107,15 @@ export interface PolicySpec extends CommonSpec {
   readonly params?: JsonObject;
   readonly fields?: JsonObject;
   readonly sensitive?: readonly string[];
+  readonly cluster?: ClusterSpec;
   readonly functions?: readonly (NamedExpression & { readonly args: readonly string[] })[];
   readonly mutations?: readonly MutationSpec[];
   readonly validations?: readonly ValidationSpec[];
+}
+
+export interface ClusterSpec extends ParamKind {
+  /** CEL. */
+  readonly name: string;
 }
 
 export interface ExceptionSpec {

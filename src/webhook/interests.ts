@@ -2,6 +2,7 @@
 import type { Policy } from '../policy/model.js';
 import { selectsEverything } from '../policy/selectors.js';
 import type { LabelSelector, MatchResources, Operation, ResourceRule } from '../policy/specs.js';
+import { plainConditionsOf } from './plain-conditions.js';
 
 export type Phase = 'mutate' | 'validate';
 
@@ -37,13 +38,14 @@ export function interestsOf(policy: Policy, phase: Phase): Interest[] {
       phase === 'mutate'
         ? policy.mutations.map(({ operations = WRITES }) => ({ operations, action: policy.action }))
         : policy.validations.map(({ operations = OPERATIONS, action }) => ({ operations, action }));
+    const conditions = plainConditionsOf(policy, phase === 'mutate');
     return OPERATIONS.flatMap((operation) => {
       const actions = rules
         .filter(({ operations }) => operations.includes(operation))
         .map(({ action }) => action);
       return actions.length === 0
         ? []
-        : interestsIn([policy.match], operation, canFail && actions.includes('Deny'));
+        : interestsIn([policy.match], operation, canFail && actions.includes('Deny'), conditions);
     });
   }
   // A MutatingAdmissionPolicy has webhooks of its own.
@@ -60,6 +62,7 @@ export function interestsIn(
   matches: readonly [MatchResources, MatchResources?],
   operation: Operation,
   failsClosed: boolean,
+  conditions: readonly string[] = [],
 ): Interest[] {
   const [own, narrowing] = matches;
   const given = matches.filter((match) => match !== undefined);
@@ -71,9 +74,12 @@ export function interestsIn(
     objectSelector: given
       .map(({ objectSelector }) => objectSelector)
       .findLast((selector) => !selectsEverything(selector)),
-    conditions: given.flatMap(({ excludeResourceRules = [] }) =>
-      excludeResourceRules.flatMap((rule) => notExcludedBy(rule)),
-    ),
+    conditions: [
+      ...conditions,
+      ...given.flatMap(({ excludeResourceRules = [] }) =>
+        excludeResourceRules.flatMap((rule) => notExcludedBy(rule)),
+      ),
+    ],
   };
   const targets = (rules: readonly ResourceRule[] = []) =>
     rules

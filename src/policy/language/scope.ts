@@ -5,6 +5,7 @@ import type { Value } from '../../cel/values.js';
 import { childOf, type Path } from '../../json/path.js';
 import type { JsonObject } from '../../json/value.js';
 import type { AdmissionRequest } from '../model.js';
+import type { Clusters } from './clusters.js';
 import type { FieldPattern } from './field-pattern.js';
 import type { Place } from './places.js';
 import { Secrets } from './secrets.js';
@@ -40,6 +41,8 @@ export interface ScopeInputs {
   readonly shape?: Shape | undefined;
   readonly sensitive?: readonly FieldPattern[];
   readonly knowsStatus?: boolean;
+  readonly clusters?: Clusters | undefined;
+  readonly now?: number;
   readonly costLimit?: number;
 }
 

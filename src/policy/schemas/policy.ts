@@ -133,6 +133,16 @@ export const policySchema = document(
     params: map('Default values, read as params.<name>, which an installation can override.'),
     fields: map('The type and default of each field that the rules read, such as "size: int = 3".'),
     sensitive: fields('Fields whose values must appear in no message, excerpt or diff.'),
+    cluster: record(
+      {
+        apiVersion: text("The cluster's apiVersion."),
+        kind: text('The kind of cluster that the matched objects belong to, read as cluster and state.'),
+        name: cel("CEL that gives the cluster's name, in the object's namespace."),
+      },
+      'apiVersion',
+      'kind',
+      'name',
+    ),
     functions: list(
       'Named expressions with arguments. Each may use the functions before it.',
       record(
