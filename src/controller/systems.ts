@@ -1,3 +1,4 @@
+import { foundationDb } from './foundationdb/index.js';
 import { arangodb } from './arangodb/system.js';
 import { hive } from './hive/system.js';
 import { kubermatic } from './kubermatic/system.js';

@@ -64,7 +64,9 @@ test.each(readdirSync('policies'))(
   (pack) => {
     const writes = filesAt(`policies/${pack}`)
       .filter(isTestFile)
-      .flatMap((file) => readSuite(file).cases.map(({ write }) => write));
+      .flatMap((file) => readSuite(file).cases.map(({ write }) => write))
+      // A StatefulSet or a claim reaches a webhook only with the right types.
+      .filter(({ object, oldObject }) => (object ?? oldObject).apiVersion.includes('.'));
     const blows = fc.array(fc.tuple(fc.nat(9999), fc.constantFrom(...JUNK)), { maxLength: 4 });
     const inputs = [fc.constantFrom(...setsOf(pack)), fc.constantFrom(...writes), blows, blows, fc.boolean()];
 
