@@ -1,6 +1,7 @@
 /** One change in a pull request, as the cluster would judge it. */
 import type { Finding } from '../engine/decision.js';
 import { namesAnyVersion } from '../engine/match.js';
+import { textAt } from '../json/path.js';
 import { isObject, type JsonObject } from '../json/value.js';
 import { isKind, kindOf, nameOf } from '../kinds/resources.js';
 import { applied } from '../manifests/apply.js';
@@ -55,6 +56,7 @@ function findingsOf(change: Change, admission: Admission, drift: boolean): Findi
   };
   const decision = admission.admit(write, live !== undefined || hasStatus(previous));
   return [
+    ...(nameOf(value) === '' && !textAt(value, ['metadata', 'generateName']) ? [NAMELESS] : []),
     ...decision.findings,
     ...(drift && !isDeletion ? driftFindings(value, decision) : []),
     ...otherVersions(decision.request, admission),
@@ -108,4 +110,14 @@ const EXCEPTION: Finding = {
   outcome: 'skip',
   actions: [],
   message: 'this will exempt objects from rules; in this check, only the exceptions named with --policies do',
+};
+
+/** The API server refuses this before any webhook validates it. */
+const NAMELESS: Finding = {
+  policy: 'plimsoll',
+  rule: 'name',
+  outcome: 'fail',
+  actions: ['Deny'],
+  field: ['metadata', 'name'],
+  message: 'is required; set it',
 };

@@ -23,13 +23,14 @@ export class Commit {
     private readonly ref: string,
     folder: string,
   ) {
-    const line = (args: string[], cause?: string) =>
-      this.git(folder, args, { cause }).toString().replace(/\n$/, '');
-    this.top = join(line(['rev-parse', '--show-toplevel']));
-    this.id = line(
-      ['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{tree}`],
-      'there is no such commit; in a shallow clone, fetch it first',
-    );
+    const line = (...args: string[]) => this.git(folder, args).toString().replace(/\n$/, '');
+    this.top = join(line('rev-parse', '--show-toplevel'));
+    const found = run(folder, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{tree}`]);
+    if (found.status !== 0 && ref !== 'HEAD')
+      this.fail('there is no such commit; in a shallow clone, fetch it first');
+    // Before the first commit, HEAD holds nothing.
+    this.id =
+      found.status === 0 ? found.stdout.toString().trim() : line('hash-object', '-t', 'tree', '--stdin');
   }
 
   blobs(): Blob[] {
@@ -52,9 +53,7 @@ export class Commit {
 
   /** The content of each, from one process. */
   read(blobs: readonly Blob[]): Buffer[] {
-    const output = this.git(this.top, ['cat-file', '--batch'], {
-      input: blobs.map(({ id }) => `${id}\n`).join(''),
-    });
+    const output = this.git(this.top, ['cat-file', '--batch'], blobs.map(({ id }) => `${id}\n`).join(''));
     let end = -1;
     return blobs.map(({ size }) => {
       const start = output.indexOf('\n', end + 1) + 1;
@@ -66,23 +65,30 @@ export class Commit {
     return this.git(this.top, args).toString().split('\0');
   }
 
-  private git(
-    folder: string,
-    args: readonly string[],
-    { input, cause }: { input?: string; cause?: string } = {},
-  ): Buffer {
-    const { status, stdout, stderr, error } = spawnSync('git', ['-C', folder, ...args], {
-      input,
-      maxBuffer: Infinity,
-    });
+  private git(folder: string, args: readonly string[], input?: string): Buffer {
+    const { status, stdout, stderr, error } = run(folder, args, input);
     if (status === 0) return stdout;
-    const message = error
-      ? `git could not be run: ${error.message}`
-      : (cause ??
-        stderr
-          .toString()
-          .trim()
-          .replace(/^fatal: /, ''));
+    return this.fail(
+      error
+        ? `git could not be run: ${error.message}`
+        : stderr
+            .toString()
+            .trim()
+            .replace(/^fatal: /, ''),
+    );
+  }
+
+  private fail(message: string): never {
     throw new InputError([{ file: `--base ${this.ref}`, message }]);
   }
 }
+
+/** In a hook, Git sets these for the top of the work tree, and they would mislead it in any other folder. */
+const HOOK_VARIABLES = { GIT_DIR: undefined, GIT_INDEX_FILE: undefined };
+
+const run = (folder: string, args: readonly string[], input?: string) =>
+  spawnSync('git', ['-C', folder, ...args], {
+    input,
+    maxBuffer: Infinity,
+    env: { ...process.env, ...HOOK_VARIABLES },
+  });

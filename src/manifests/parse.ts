@@ -1,7 +1,7 @@
 /** YAML's grammar, through js-yaml, with the liberties that kubectl's older parser allows. */
 import { EVENT_ID, parseEvents, YAMLException, type Event } from 'js-yaml';
 import { MAX_DEPTH, MAX_DOCUMENT_LENGTH, TOO_DEEP } from './limits.js';
-import { lineStartOf } from './lines.js';
+import { lineEndOf, lineStartOf } from './lines.js';
 
 export class SyntaxFault extends Error {
   constructor(
@@ -73,6 +73,12 @@ function faultOf(reason: string, at: number, text: string, attempt: string): Syn
       'not valid YAML: a bracket or a quote is left open; close it, and indent the lines inside it';
     return new SyntaxFault(message, joinedAt + text.slice(joinedAt).search(/\S/));
   }
+  const space = /(?:^ *|[:-])\u00a0/m.exec(text.slice(0, lineEndOf(text, at)));
+  if (space)
+    return new SyntaxFault(
+      'not valid YAML: this is a no-break space; type a plain one',
+      space.index + space[0].length - 1,
+    );
   // After a colon or a quote, the parser's messages repeat the source, which may be a secret.
   const cause = reason.replace(/(?:: | ").*/s, '');
   return new SyntaxFault(`not valid YAML: ${cause}`, Math.min(at, text.trimEnd().length));

@@ -113,6 +113,12 @@ describe.concurrent('check', () => {
     expect(await inFolder(files, args)).toMatchObject({ code: 2, stderr: expect.stringContaining(cause) });
   });
 
+  test('an object needs a name, or a prefix for one', async () => {
+    const renamed = (line) => check(['-'], { input: HIVE.replace('  name: beacon\n', line) });
+    expect((await renamed('')).failures).toEqual(['<stdin>:3 fail metadata.name']);
+    expect((await renamed('  generateName: beacon-\n')).failures).toEqual([]);
+  });
+
   test('a change cannot exempt itself, and its exception is shown', async () => {
     const [exception] = objectsIn(readFileSync('examples/roll-out/exception.yaml'));
     const spec = {

@@ -24,14 +24,20 @@ export async function check(args, options) {
   return { code, stderr, ...report, remarks, failures: remarks.filter((line) => line.includes(' fail ')) };
 }
 
+export const gitIn =
+  (cwd) =>
+  (...args) =>
+    execFileSync('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.com', ...args], {
+      cwd,
+      encoding: 'utf8',
+      stdio: 'pipe',
+      env: { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: '/dev/null' },
+    });
+
 /** A repository whose commits hold these sets of files. The last is checked out. */
 export function repository(...commits) {
   const cwd = folderWith();
-  const git = (...args) =>
-    execFileSync('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.com', ...args], {
-      cwd,
-      env: { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: '/dev/null' },
-    });
+  const git = gitIn(cwd);
   git('init', '--quiet', '--initial-branch=main');
   for (const files of commits) {
     git(`--work-tree=${folderWith(files)}`, 'add', '--all');

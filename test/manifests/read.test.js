@@ -54,6 +54,7 @@ test.each([
   [REFUSED['tab indentation'], 'f:6:1: not valid YAML: tab characters'],
   [REFUSED['an open bracket'], 'f:6:3: not valid YAML: a bracket or a quote is left open'],
   [REFUSED['an open quote'], 'f:6:3: not valid YAML: a bracket or a quote is left open'],
+  [HEAD.replace(': ', ':\u00a0'), 'f:1:12: not valid YAML: this is a no-break space'],
   [REFUSED['a boolean label'], 'f:5:12: metadata.labels[a]: is a boolean, not a string; quote it'],
   [REFUSED['no kind in a later document'], 'f:8:1: the document has no kind'],
   [`${HEAD}a: !hunter2{ b\n`, 'f:4:13: not valid YAML: tag suffix cannot contain flow indicator characters'],
