@@ -1,5 +1,5 @@
-import { foundationDb } from './foundationdb/index.js';
 import { arangodb } from './arangodb/system.js';
+import { foundationdb } from './foundationdb/system.js';
 import { hive } from './hive/system.js';
 import { kubermatic } from './kubermatic/system.js';
 import type { System } from './system.js';
@@ -16,6 +16,7 @@ export interface Permissions {
 /** By the name of each one's pack. */
 const SYSTEMS: Readonly<Record<string, (permissions: Permissions) => System>> = {
   arangodb,
+  foundationdb,
   hive,
   kubermatic,
   vertica,

@@ -29,7 +29,7 @@ const TRIGGERS = [
   trigger(STATEFUL_SETS),
 ];
 
-export function foundationDb({
+export function foundationdb({
   manageNamespace: namespaces = [],
 }: {
   readonly manageNamespace?: readonly string[];
