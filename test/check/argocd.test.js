@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { policy, toYaml, widget, WIDGETS } from '../support/engine.js';
@@ -110,4 +111,14 @@ describe.concurrent('argocd', () => {
     const { stdout, stderr } = await run('argocd', 'object.json');
     expect([ignoredIn(stdout), stderr]).toEqual([{ 'example.com_Widget': ['/spec/a'] }, '']);
   });
+});
+
+test("the example's waves bring the kind, then Plimsoll, then a cluster that passes and does not drift", async () => {
+  const waveOf = ({ metadata }) => Number(metadata.annotations['argocd.argoproj.io/sync-wave']);
+  const folder = parse(readFileSync('examples/argocd/root.yaml', 'utf8')).spec.source.path;
+  const applications = readdirSync(folder).flatMap((file) => objectsIn(readFileSync(`${folder}/${file}`)));
+  const paths = applications.sort((a, b) => waveOf(a) - waveOf(b)).map(({ spec }) => spec.source.path);
+  expect(new Set(applications.map(waveOf)).size).toBe(3);
+  expect(paths).toEqual(['examples/crds', 'charts/plimsoll', 'examples/foundationdb']);
+  expect(await check([paths[0], paths[2]])).toMatchObject({ code: 0, remarks: [] });
 });

@@ -3,6 +3,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { removeAt, setAt } from '../../src/json/edit.js';
 import { valueAt } from '../../src/json/path.js';
 import { pluralOf } from '../../src/kinds/resources.js';
+import { applied } from '../../src/manifests/apply.js';
 import { startControlPlane } from '../support/control-plane.js';
 import { policy, widget, WIDGETS } from '../support/engine.js';
 import { folderWith, plimsoll, serve } from '../support/plimsoll.js';
@@ -157,6 +158,54 @@ describe('--kubeconfig', () => {
       expect((await plane.kubectl(['apply', ...flags, '-f', '-'], dropped)).stderr).toContain('spec.colour');
     },
   );
+
+  test.for([
+    ['client', []],
+    ['server', ['--server-side']],
+  ])("a built-in kind's lists are merged by key, as %s-side apply merges them", async ([name, flags]) => {
+    const deployment = (container, more) => ({
+      apiVersion: 'apps/v1',
+      kind: 'Deployment',
+      metadata: { name, namespace: 'default' },
+      spec: {
+        selector: { matchLabels: { app: name } },
+        template: {
+          metadata: { labels: { app: name } },
+          spec: { containers: [{ name: 'app', ...container }], ...more },
+        },
+      },
+    });
+    const [ports, env] = [
+      [{ containerPort: 80 }],
+      [
+        { name: 'A', value: '1' },
+        { name: 'B', value: '2' },
+      ],
+    ];
+    const first = deployment(
+      { image: 'a', args: ['x', 'y'], ports, env },
+      { nodeSelector: { disk: 'fast' } },
+    );
+    await plane.must(['apply', ...flags, '-f', '-'], first);
+    const sidecar = {
+      spec: { template: { spec: { containers: [{ name: 'app' }, { name: 'sidecar', image: 's' }] } } },
+    };
+    await plane.must([
+      'patch',
+      'deployment',
+      name,
+      '--field-manager=operator',
+      '-p',
+      JSON.stringify(sidecar),
+    ]);
+    const { body: before } = await plane.api(urlOf(first));
+
+    const second = deployment({ image: 'b', args: ['z'], ports, env: env.slice(1) });
+    await plane.must(['apply', ...flags, '-f', '-'], second);
+    const { spec } = await plane.get('deployment', name);
+    expect(spec.template.spec.containers).toHaveLength(2);
+    expect(applied(second, before).spec).toEqual(spec);
+  });
 
   test('the stored status is used', async () => {
     const cluster = named(sample('FoundationDBCluster'), 'running');
