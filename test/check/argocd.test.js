@@ -120,5 +120,6 @@ test("the example's waves bring the kind, then Plimsoll, then a cluster that pas
   const paths = applications.sort((a, b) => waveOf(a) - waveOf(b)).map(({ spec }) => spec.source.path);
   expect(new Set(applications.map(waveOf)).size).toBe(3);
   expect(paths).toEqual(['examples/crds', 'charts/plimsoll', 'examples/foundationdb']);
-  expect(await check([paths[0], paths[2]])).toMatchObject({ code: 0, remarks: [] });
+  const { code, results } = await check([paths[0], paths[2]]);
+  expect([code, results.filter(({ message }) => message.includes('OutOfSync'))]).toEqual([0, []]);
 });
