@@ -1,3 +1,4 @@
+import { setImmediate as yieldTurn } from 'node:timers/promises';
 import { judgeStored, storedRequest } from '../engine/judge-stored.js';
 import type { StoredFinding } from '../engine/missed-mutations.js';
 import { textAt } from '../json/path.js';
@@ -74,6 +75,8 @@ export class Scanner {
     object: JsonObject,
     twins: readonly ReadonlyMap<string, JsonObject>[] = [],
   ): Promise<Judged> {
+    // A whole page judged at one go would hold up the controller's Lease and probes.
+    await yieldTurn();
     const findings: StoredFinding[] = [];
     for (const [index, { resource, set }] of target.entries()) {
       const version =

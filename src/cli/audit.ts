@@ -1,6 +1,8 @@
-import { Option, type Command } from 'commander';
+import type { Command } from 'commander';
 import { audit } from '../audit/audit.js';
+import { keepHeapSmall } from '../audit/heap.js';
 import { Progress } from '../audit/progress.js';
+import { isForCreation } from '../engine/judge-stored.js';
 import { kindOf, nameOf } from '../kinds/resources.js';
 import { ApiError } from '../kube/client.js';
 import { readClusterPolicies } from '../kube/cluster-policies.js';
@@ -9,15 +11,25 @@ import type { Audited } from '../report/html-body.js';
 import { htmlReporter } from '../report/html.js';
 import { FORMATS, Report } from '../report/report.js';
 import type { Notice, Reporter } from '../report/results.js';
-import { connect, namespaceNames, type ClusterOptions } from './controller-options.js';
+import { connect, namespaceNames, withConnection, type ClusterOptions } from './controller-options.js';
 import { exitCodeOf, type ExitCode } from './exit.js';
 import { withPolicies } from './options.js';
 import { outputOption } from './output.js';
 
-const AUDIT_FORMATS = { ...FORMATS, html: htmlReporter } satisfies Record<
-  string,
-  (audited: Audited) => Reporter
->;
+/** Every object of a kind skips the same rules for creation. Where people read, those are only counted. */
+const brief = (reporter: Reporter): Reporter => ({
+  object: (report) =>
+    reporter.object({ ...report, results: report.results.filter((result) => !isForCreation(result)) }),
+  end: (summary, notices) => reporter.end(summary, notices),
+});
+
+const AUDIT_FORMATS = {
+  ...FORMATS,
+  text: () => brief(FORMATS.text()),
+  github: () => brief(FORMATS.github()),
+  markdown: () => brief(FORMATS.markdown()),
+  html: htmlReporter,
+} satisfies Record<string, (audited: Audited) => Reporter>;
 
 interface AuditOptions extends LoadOptions, ClusterOptions {
   readonly namespace?: readonly string[];
@@ -25,9 +37,7 @@ interface AuditOptions extends LoadOptions, ClusterOptions {
 }
 
 export function define(command: Command): void {
-  withPolicies(command)
-    .option('--kubeconfig <file>', 'the cluster to scan')
-    .addOption(new Option('--in-cluster', "connect with the pod's service account").conflicts('kubeconfig'))
+  withPolicies(withConnection(command))
     .option('-n, --namespace <name>', 'scan only this namespace; repeatable (default: all)', namespaceNames)
     .addOption(outputOption(AUDIT_FORMATS))
     .action(async (options: AuditOptions) => {
@@ -37,6 +47,7 @@ export function define(command: Command): void {
 
 async function run(options: AuditOptions): Promise<ExitCode> {
   const { namespace: namespaces = [] } = options;
+  keepHeapSmall();
   const notices: Notice[] = [];
   const files = loadForCluster({
     ...options,

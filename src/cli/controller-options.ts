@@ -17,10 +17,13 @@ export function namespaceName(text: string): string {
 export const namespaceNames = (text: string, earlier?: string[]): string[] =>
   repeated(namespaceName(text), earlier);
 
-export const withCluster = (command: Command): Command =>
+export const withConnection = (command: Command): Command =>
   command
     .option('--kubeconfig <file>', 'the cluster to connect to')
-    .addOption(new Option('--in-cluster', "connect with the pod's service account").conflicts('kubeconfig'))
+    .addOption(new Option('--in-cluster', "connect with the pod's service account").conflicts('kubeconfig'));
+
+export const withCluster = (command: Command): Command =>
+  withConnection(command)
     .option(
       '--manage-namespace <name>',
       'where a FoundationDB cluster that opts in may be changed; repeatable (default: nowhere)',

@@ -1,6 +1,7 @@
 /** The controller's flags for PolicyReports. */
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { Logger } from 'pino';
+import { keepHeapSmall } from '../audit/heap.js';
 import { REPORT_APIS, type ApiName } from '../audit/reports/apis.js';
 import { reportWriter } from '../audit/reports/writer.js';
 import type { Task } from '../controller/task.js';
@@ -35,6 +36,7 @@ function intervalSeconds(text: string): number {
 export function reportTasks(options: ReportOptions, log: Logger): Task[] {
   const { reports: wanted, reportInterval } = options;
   if (wanted === 'off') return [];
+  keepHeapSmall();
   const files = loadForCluster({ ...options, warn: (fault) => log.warn(formatFault(fault)) });
   return [reportWriter({ files, wanted, intervalSeconds: reportInterval })];
 }

@@ -67,6 +67,8 @@ export function judgeStored(set: PolicySet, update: AdmissionRequest, known: Con
   );
 }
 
+export const isForCreation = ({ message }: Finding): boolean => message === FOR_CREATION;
+
 type RuleName = Pick<Finding, 'policy' | 'rule' | 'severity'>;
 
 const idOf = ({ policy, rule }: RuleName) => `${policy}/${rule}`;

@@ -21,8 +21,7 @@ interface Totals {
   readonly notices: readonly Notice[];
   /** For each exception, the number of objects for which it lifts a rule. */
   readonly lifted: ReadonlyMap<string, number>;
-  /** The number of objects that missed a mutation. */
-  readonly missed: number;
+  readonly missed: Readonly<Record<'mutations' | 'objects', number>>;
 }
 
 export const escape = (text: string): string =>
@@ -48,9 +47,9 @@ function header({ cluster, namespaces, now }: Audited, { unreadable, denied, obj
     unreadable > 0
       ? ['error', 'Incomplete']
       : denied > 0
-        ? ['fail', `${counted(denied, 'object')} would be denied`]
+        ? ['fail', `${counted(denied, 'object')} failing`]
         : objects > 0
-          ? ['pass', 'No object would be denied']
+          ? ['pass', 'No object is failing']
           : ['skip', 'No object was found'];
   const scope = namespaces.length > 0 ? namespaces.join(', ') : 'all namespaces';
   return `<header>
@@ -76,11 +75,11 @@ function tiles({ summary, missed }: Totals): string {
   const tile = (tone: string, label: string, count: number, note: string) =>
     `<div class="card ${count > 0 ? tone : 'skip'}"><dt>${label}</dt><dd>${figure(count)}</dd><dd>${note}</dd></div>`;
   return `<dl id="totals">${[
-    tile('plain', 'Objects', summary.objects, `${figure(summary.denied)} would be denied`),
+    tile('plain', 'Objects', summary.objects, `${figure(summary.denied)} failing`),
     tile('fail', 'Failures', summary.fail, 'of rules that deny'),
     tile('error', 'Errors', summary.error, 'in evaluating a rule'),
-    tile('warn', 'Warnings', summary.warn, 'missed mutations included'),
-    tile('missed', 'Missed a mutation', missed, missed === 1 ? 'object' : 'objects'),
+    tile('warn', 'Warnings', summary.warn - missed.mutations, 'of the other rules'),
+    tile('missed', 'Missed', missed.mutations, `mutations, on ${counted(missed.objects, 'object')}`),
     tile('skip', 'Skipped', summary.skip, 'lifted, or not decidable'),
     tile('pass', 'Passes', summary.pass, 'of a rule by an object'),
   ].join('')}</dl>`;

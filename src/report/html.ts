@@ -27,7 +27,8 @@ export function htmlReporter(audited: Audited): Reporter {
   const [script, style] = [asset('report.js'), asset('report.css')];
   const findings = new FindingTable();
   const lifted = new Map<string, number>();
-  let [opening, missed] = [headOf(audited, script, style), 0];
+  const missed = { mutations: 0, objects: 0 };
+  let opening = headOf(audited, script, style);
   const opened = (text: string) => {
     const all = opening + text;
     opening = '';
@@ -39,7 +40,9 @@ export function htmlReporter(audited: Audited): Reporter {
       if (results.length === 0) return '';
       for (const name of new Set(results.flatMap(({ exception }) => exception ?? [])))
         lifted.set(name, (lifted.get(name) ?? 0) + 1);
-      missed += Number(results.some(({ isMissedMutation }) => isMissedMutation));
+      const mutations = results.filter(({ isMissedMutation }) => isMissedMutation).length;
+      missed.mutations += mutations;
+      missed.objects += Math.sign(mutations);
       const identity = asData([report.kind, report.namespace, report.name]);
       return opened(`[${identity},${results.map((result) => findings.encode(result)).join()}]\n`);
     },

@@ -52,12 +52,14 @@ beforeAll(async () => {
 afterAll(() => plane?.stop());
 
 test('every namespace is scanned, kube-system too, with progress on standard error', async () => {
-  const { code, stdout, stderr } = await run([policy({ validations: [SMALL] })]);
+  const { code, stdout, stderr } = await run([
+    policy({ validations: [SMALL, { ...ANYTHING, operations: ['CREATE'] }] }),
+  ]);
   expect({ code, stderr }).toEqual({ code: 1, stderr: '[1/1] widgets.example.com: 3\n' });
   expect(stdout.split('\n')).toEqual([
     expect.stringMatching(/^fail: Widget kube-system\/inner: spec\.size: .* \(test\/small\)$/),
     expect.stringMatching(/^fail: Widget shop\/large: spec\.size: /),
-    '3 objects checked, 2 denied',
+    '3 objects checked, 2 denied, 3 rules skipped',
     '',
   ]);
 });
@@ -75,9 +77,10 @@ test('--namespace leaves out the other namespaces and the kinds in none, and a s
 });
 
 test('a kind that is not installed is no error', async () => {
-  const { code, stdout, stderr } = await plimsoll(['audit', '--kubeconfig', plane.kubeconfig]);
-  expect({ code, stdout }).toEqual({ code: 0, stdout: '0 objects checked, 0 denied\n' });
-  expect(stderr).toBe('warning: no policy is for a kind that is installed here\n');
+  const withPacks = (name) => plimsoll(['audit', '--kubeconfig', plane.kubeconfig, '--policies', name]);
+  const [all, one] = await Promise.all([withPacks('packs'), withPacks('vertica')]);
+  expect(all).toMatchObject({ code: 0, stdout: '0 objects checked, 0 denied\n' });
+  expect(one).toMatchObject({ code: 0, stderr: 'warning: no policy is for a kind that is installed here\n' });
 });
 
 test('a kind that cannot be listed is reported with exit 2, and the rest is still scanned', async () => {
@@ -215,37 +218,38 @@ test('a list goes on where it was when etcd compacts its snapshot away', async (
   expect([names.length, new Set(names).size, names.at(-1)]).toEqual([MANY + 1, MANY + 1, 'newer']);
 });
 
-test("every format has the same exit code, and none has a Secret's contents", async () => {
-  const marker = 'marker-5c1e7a';
-  await plane.must(['apply', '-f', '-'], {
-    apiVersion: 'v1',
-    kind: 'Secret',
-    metadata: { name: 'key', namespace: 'shop' },
-    stringData: { word: marker },
-  });
-  const matchConstraints = on('secrets');
-  const documents = [
-    policy({
-      matchConstraints,
-      mutations: [{ name: 'copy', defaults: { data: { copy: '${object.data.word}' } } }],
-      validations: [
-        { name: 'quoted', field: 'data.word', oneOf: ['x'] },
-        { name: 'broken', expression: 'int(object.data.word) > 0' },
-        { name: 'whole', expression: 'false', message: '${object.metadata} ${object.data}' },
-      ],
-    }),
-    ...native('native', {
-      matchConstraints,
-      validations: [{ expression: 'false', messageExpression: 'object.data.word' }],
-    }),
-  ];
-  for (const format of FORMATS) {
+test.each(FORMATS)(
+  "%s has the exit code of every format, and none of a Secret's contents",
+  async (format) => {
+    const marker = 'marker-5c1e7a';
+    await plane.must(['apply', '-f', '-'], {
+      apiVersion: 'v1',
+      kind: 'Secret',
+      metadata: { name: 'key', namespace: 'shop' },
+      stringData: { word: marker },
+    });
+    const matchConstraints = on('secrets');
+    const documents = [
+      policy({
+        matchConstraints,
+        mutations: [{ name: 'copy', defaults: { data: { copy: '${object.data.word}' } } }],
+        validations: [
+          { name: 'quoted', field: 'data.word', oneOf: ['x'] },
+          { name: 'broken', expression: 'int(object.data.word) > 0' },
+          { name: 'whole', expression: 'false', message: '${object.metadata} ${object.data}' },
+        ],
+      }),
+      ...native('native', {
+        matchConstraints,
+        validations: [{ expression: 'false', messageExpression: 'object.data.word' }],
+      }),
+    ];
     const { code, stdout, stderr } = await run(documents, ['-n', 'shop', '--output', format]);
-    expect([format, code]).toEqual([format, 1]);
+    expect(code).toBe(1);
     for (const rule of ['copy', 'quoted', 'broken', 'whole', 'native']) expect(stdout).toContain(rule);
     for (const text of [marker, btoa(marker)]) expect(stdout + stderr).not.toContain(text);
-  }
-});
+  },
+);
 
 test("the cluster's own Policies and exceptions count, and a broken one is told of", async () => {
   await plane.installCrds('charts/plimsoll/files/crds');

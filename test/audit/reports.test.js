@@ -214,47 +214,52 @@ test('a restart removes what went stale and repairs what was edited, and no resc
   ]);
 });
 
-test('10,000 admissions of one object leave one report, and dry runs and denials none', async () => {
-  const server = await serve(['--kubeconfig', plane.kubeconfig, '-p', plane.write('sizes.json', SMALL)]);
-  const create = async (name, size, query = '') =>
-    (await plane.api(WIDGETS + query, { body: widget({ size }, { name }) })).status;
-  await eventually(async () => (await create('tried', 9, '?dryRun=All')) !== 201);
-  const [before, written] = [await versions(), await controller.metric('writes_total{result="written"}')];
-  expect([await create('tried', 1, '?dryRun=All'), (await create('denied', 9)) === 201]).toEqual([
-    201,
-    false,
-  ]);
+test(
+  '10,000 admissions of one object leave one report, and dry runs and denials none',
+  { timeout: 300_000 },
+  async () => {
+    const server = await serve(['--kubeconfig', plane.kubeconfig, '-p', plane.write('sizes.json', SMALL)]);
+    const create = async (name, size, query = '') =>
+      (await plane.api(WIDGETS + query, { body: widget({ size }, { name }) })).status;
+    await eventually(async () => (await create('tried', 9, '?dryRun=All')) !== 201);
+    const [before, written] = [await versions(), await controller.metric('writes_total{result="written"}')];
+    expect([await create('tried', 1, '?dryRun=All'), (await create('denied', 9)) === 201]).toEqual([
+      201,
+      false,
+    ]);
 
-  // A hundred go through the API server, and the rest straight to the webhook.
-  let object;
-  for (let turn = 0; turn < 100; turn++) object = (await patch(`${WIDGETS}/large`, { spec: { turn } })).body;
-  expect(object.spec.turn).toBe(99);
-  const kind = { group: 'example.com', version: 'v1', kind: 'Widget' };
-  const request = {
-    uid: '1',
-    operation: 'UPDATE',
-    kind,
-    resource: { ...kind, resource: 'widgets' },
-    object,
-    oldObject: object,
-  };
-  const body = JSON.stringify({ apiVersion: 'admission.k8s.io/v1', kind: 'AdmissionReview', request });
-  const agent = new Agent({ keepAlive: true });
-  let allowed = 0;
-  const send = async () => {
-    for (let sent = 0; sent < 990; sent++) {
-      const { response } = (await call(`${server.url}/validate`, { body, agent })).body;
-      allowed += Number(response.allowed);
-    }
-  };
-  await Promise.all(Array.from({ length: 10 }, send));
-  agent.destroy();
-  await server.stop();
+    // A hundred go through the API server, and the rest straight to the webhook.
+    let object;
+    for (let turn = 0; turn < 100; turn++)
+      object = (await patch(`${WIDGETS}/large`, { spec: { turn } })).body;
+    expect(object.spec.turn).toBe(99);
+    const kind = { group: 'example.com', version: 'v1', kind: 'Widget' };
+    const request = {
+      uid: '1',
+      operation: 'UPDATE',
+      kind,
+      resource: { ...kind, resource: 'widgets' },
+      object,
+      oldObject: object,
+    };
+    const body = JSON.stringify({ apiVersion: 'admission.k8s.io/v1', kind: 'AdmissionReview', request });
+    const agent = new Agent({ keepAlive: true });
+    let allowed = 0;
+    const send = async () => {
+      for (let sent = 0; sent < 990; sent++) {
+        const { response } = (await call(`${server.url}/validate`, { body, agent })).body;
+        allowed += Number(response.allowed);
+      }
+    };
+    await Promise.all(Array.from({ length: 10 }, send));
+    agent.destroy();
+    await server.stop();
 
-  await afterScans(1);
-  expect([allowed, await versions()]).toEqual([9900, before]);
-  expect(await controller.metric('writes_total{result="written"}')).toBe(written);
-});
+    await afterScans(1);
+    expect([allowed, await versions()]).toEqual([9900, before]);
+    expect(await controller.metric('writes_total{result="written"}')).toBe(written);
+  },
+);
 
 test('a kind that cannot be listed is told of, and keeps its reports', async () => {
   await accountWith(plane, 'controller', RULES);

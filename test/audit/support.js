@@ -78,8 +78,8 @@ export async function createMany(plane, path, count, objectAt) {
 }
 
 /** Starts `plimsoll controller`. `metric(name)` is the value of one of the series `plimsoll_reports_<name>`. */
-export async function startController(args) {
-  const controller = start(process.execPath, [CLI, 'controller', ...args]);
+export async function startController(args, nodeFlags = []) {
+  const controller = start(process.execPath, [...nodeFlags, CLI, 'controller', ...args]);
   const [line] = await controller.until(() => /^\{.*"msg":"ready"\}$/m.exec(controller.output()));
   const metrics = async () => (await fetch(`${JSON.parse(line).url}/metrics`)).text();
   const metric = async (name) => {

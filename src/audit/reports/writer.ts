@@ -20,8 +20,8 @@ const LOOK = { ms: 3000, share: 1 / 20 };
 /** After a scan, the next waits for as long as that one took, within these bounds. */
 const REST_MS = { least: 500, most: 30_000 };
 
-/** After a round with a failure. It doubles, up to the interval. */
-const FIRST_RETRY_MS = 2000;
+/** After a round with a failure. It doubles with each such round. */
+const RETRY_MS = { first: 2000, most: 300_000 };
 
 export interface WriterOptions {
   readonly files: PolicyFiles;
@@ -111,7 +111,7 @@ class Writer {
     let failures = 0;
     const onFailure = (error: unknown) => {
       this.warn(error);
-      if (failures++ === 0) endIn(FIRST_RETRY_MS * 2 ** this.setbacks);
+      if (failures++ === 0) endIn(Math.min(RETRY_MS.first * 2 ** this.setbacks, RETRY_MS.most));
     };
     // A timer can fire a moment early by the wall clock; the next round then sets another.
     endIn(nextExpiry(set, Date.now()) - Date.now());
