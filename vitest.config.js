@@ -3,8 +3,8 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.js'],
-    // These need the operators' own files; `.ci/run` runs them where those are at hand.
-    exclude: ['test/upstream'],
+    // These need the operators' own files or a browser; `.ci/run` runs them.
+    exclude: ['test/upstream', 'test/browser'],
     globalSetup: 'test/support/setup.js',
     // Most test files spend their time waiting for an API server, which takes half a gigabyte.
     maxWorkers: 3,
