@@ -1,5 +1,5 @@
-import { execFileSync } from 'node:child_process';
-import { chmodSync, rmSync } from 'node:fs';
+import { execFileSync, execSync } from 'node:child_process';
+import { chmodSync, existsSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 
@@ -7,6 +7,13 @@ const node = (script, stdout = 'inherit') =>
   execFileSync(process.execPath, [script], { stdio: ['ignore', stdout, 'inherit'] });
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+
+// In a global install from Git, which is how pre-commit installs a hook, npm builds a clone without its dependencies.
+if (!existsSync('node_modules/typescript')) {
+  const flags = '--global=false --include=dev --ignore-scripts --prefer-offline --no-audit --no-fund';
+  execSync(`npm ci --prefix=. ${flags}`, { stdio: ['ignore', process.stderr, 'inherit'] });
+}
+
 rmSync('dist', { recursive: true, force: true });
 node(createRequire(import.meta.url).resolve('typescript/bin/tsc'));
 chmodSync('dist/cli.js', 0o755);
