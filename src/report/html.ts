@@ -24,7 +24,7 @@ const asData = (values: readonly unknown[]) =>
   );
 
 export function htmlReporter(audited: Audited): Reporter {
-  const [script, style] = [asset('report.js'), asset('report.css')];
+  const [script, style] = [asset('report.js'), asset('report.css') + asset('findings.css')];
   const findings = new FindingTable();
   const lifted = new Map<string, number>();
   const missed = { mutations: 0, objects: 0 };

@@ -113,6 +113,28 @@ test('a kind that cannot be listed is reported with exit 2, and the rest is stil
   });
 });
 
+test('an API group whose server is away is reported with exit 2', async () => {
+  const path = '/apis/apiregistration.k8s.io/v1/apiservices';
+  const service = { namespace: 'default', name: 'absent' };
+  const spec = {
+    group: 'away.example.com',
+    version: 'v1',
+    service,
+    groupPriorityMinimum: 1,
+    versionPriority: 1,
+  };
+  await plane.api(path, { body: { metadata: { name: 'v1.away.example.com' }, spec } });
+  await eventually(async () => (await plane.api('/apis')).text.includes(spec.group));
+  const { code, notices } = await audit([
+    policy({ matchConstraints: on('things', spec), validations: [ANYTHING] }),
+  ]);
+  await plane.api(`${path}/v1.away.example.com`, { method: 'DELETE' });
+  expect([code, notices[0].message]).toEqual([
+    2,
+    expect.stringMatching(/^the kinds of away\.example\.com\/v1 could not be read/),
+  ]);
+});
+
 test('no cluster is touched unless it is named', async () => {
   expect(await plimsoll(['audit'], { env: { KUBECONFIG: plane.kubeconfig } })).toEqual({
     code: 2,
