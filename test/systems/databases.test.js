@@ -2,12 +2,13 @@
 import { afterAll, beforeAll, describe } from 'vitest';
 import { arangodbTests } from './arangodb.js';
 import { startFleet } from './fleet.js';
+import { togetherTests } from './together.js';
 import { verticaTests } from './vertica.js';
 
 const world = {};
 
 beforeAll(async () => {
-  // Without the webhook, since the controller must also cope with what it would refuse.
+  // Without the webhook until the last test, since the controller must also cope with what it would refuse.
   world.fleet = await startFleet({ crds: ['examples/crds'], controllers: ['statefulset'], webhook: false });
 });
 
@@ -15,3 +16,4 @@ afterAll(() => world.fleet?.stop());
 
 describe.concurrent('Vertica', () => verticaTests(world));
 describe.concurrent('ArangoDB', () => arangodbTests(world));
+describe('together', () => togetherTests(world));

@@ -101,7 +101,7 @@ export async function startFleet({ crds = [], controllers, webhook = true } = {}
   const kubeconfig = plane.kubeconfigFor('controller', token);
   const controller = start(process.execPath, [CLI, 'controller', '--kubeconfig', kubeconfig]);
   const server = webhook ? await serve(['--kubeconfig', plane.kubeconfig]) : undefined;
-  const [line] = await controller.until(() => /^\{.*"msg":"ready"\}$/m.exec(controller.output()));
+  await controller.until(() => controller.output().includes('"msg":"leading"'));
   const state = ({ kind, metadata: { name, namespace = 'default' } }) =>
     objects.get({
       apiVersion: 'plimsoll.dev/v1',
@@ -114,7 +114,6 @@ export async function startFleet({ crds = [], controllers, webhook = true } = {}
     controller,
     allowSecrets,
     state,
-    metrics: async () => (await fetch(`${JSON.parse(line).url}/metrics`)).text(),
     addNamespace: (name) => objects.create({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } }),
     /** Waits until the cluster's state matches, and gives it. */
     shows: (cluster, expected) =>
