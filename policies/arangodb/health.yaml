@@ -18,7 +18,7 @@ spec:
       description: Warns of a version change on a degraded cluster. Going back to the running version passes.
       action: Warn
       field: spec.image
-      when: self != oldSelf && (imageTag(self) != imageTag(oldSelf) || imageVersion(self) == null)
+      when: knowsStatus && self != oldSelf && (imageTag(self) != imageTag(oldSelf) || imageVersion(self) == null)
       expression: state == null || state.health != 'Degraded' || (isOf(self, variables.running) && !isOf(oldSelf, variables.running))
       message: "the version changes while the cluster is degraded: ${state.?message.orValue('see its ClusterState')}"
       remedy: repair the cluster first

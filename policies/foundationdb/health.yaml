@@ -11,7 +11,7 @@ spec:
       description: Warns of a version change on a degraded cluster. Going back to the running version passes.
       action: Warn
       field: spec.version
-      when: self != oldSelf
+      when: knowsStatus && self != oldSelf
       expression: state == null || state.health != 'Degraded' || self == state.?version.orValue('')
       message: "the version changes while the cluster is degraded: ${state.?message.orValue('see its ClusterState')}"
       remedy: repair the cluster first

@@ -148,7 +148,7 @@ let credentials;
 
 /** An HTTPS server on loopback whose certificate names 127.0.0.1 and api.example.test. */
 export async function startServer(handle, { host = '127.0.0.1', port = 0, ...tls } = {}) {
-  const { key, cert, ca } = await (credentials ??= selfSigned(['127.0.0.1', 'api.example.test']));
+  const { key, cert, ca } = await (credentials ??= selfSigned(['127.0.0.1', 'api.example.test'], 1));
   const requests = [];
   const server = createServer({ key, cert, ...tls }, (request, response) => {
     requests.push(request);

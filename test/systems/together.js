@@ -83,7 +83,8 @@ export function togetherTests(world) {
       eventually(async () =>
         expect(await fleet.tryPatch(cluster, { spec: { image } })).toMatchObject(expected),
       );
-    const [quiet, saying] = [{ status: 200, warnings: [] }, expect.stringContaining];
+    const quiet = { status: 200, warnings: [] };
+    const saying = (text) => expect.stringContaining(text);
 
     await upgrading(arangodb, 'arangodb:3.12.5', {
       body: { kind: 'Status', message: saying('degraded: "not ready: PRMR-a"') },
