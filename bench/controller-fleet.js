@@ -18,7 +18,7 @@ const ANSWERS = {
 
 /** Under any other path, it takes the request and never answers. */
 export async function startRemote() {
-  const { key, cert, ca } = await selfSigned([HOST]);
+  const { key, cert, ca } = await selfSigned([HOST], 1);
   const server = createServer({ key, cert }, ({ url }, response) => {
     if (url in ANSWERS) response.end(JSON.stringify(ANSWERS[url]));
   });

@@ -80,7 +80,7 @@ async function measure(objects, steadySeconds) {
     const began = performance.now();
     const env = { NODE_EXTRA_CA_CERTS: undefined, NODE_OPTIONS: undefined };
     controller = start(process.execPath, [CLI, 'controller', '--kubeconfig', plane.kubeconfig], { env });
-    await eventually(() => seen.done.size === OTHERS, { seconds: 600 });
+    await eventually(() => seen.done.size === OTHERS, { seconds: 300 });
     await sleep(steadySeconds * 1000);
     const seconds = [...seen.done.values()].map((at) => (at - began) / 1000);
     const [, peak] = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${controller.child.pid}/status`, 'utf8'));

@@ -1,4 +1,5 @@
 import type { AddressInfo } from 'node:net';
+import { setFlagsFromString } from 'node:v8';
 import { InvalidArgumentError, type Command } from 'commander';
 import { warnSparingly } from '../controller/errors.js';
 import { clusterLoop } from '../controller/loop.js';
@@ -73,6 +74,8 @@ async function checkSelector(client: Client, selector: string): Promise<void> {
 
 async function control(options: ControllerOptions): Promise<void> {
   const { host, selector, namespace: namespaces = [] } = options;
+  // On a large machine, V8 lets the heap grow to four times what is live before it collects.
+  setFlagsFromString('--heap-growing-percent=30');
   const log = createLog(options.logLevel);
   const tasks: Task[] = [clusterLoop(systemsFor(options, options.systems)), ...reportTasks(options, log)];
   const client = await connect(options);

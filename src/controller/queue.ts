@@ -7,6 +7,8 @@ export interface QueueLimits {
   /** Further runs at once, for those that have. */
   readonly slow: number;
   readonly slowAfterMs: number;
+  /** While this holds every run takes long, so that says nothing of any one, and more at once would not help. */
+  readonly isOverloaded: () => boolean;
   /** The first back-off. It doubles, up to `Next.seconds`. */
   readonly backOffMs: number;
 }
@@ -68,6 +70,7 @@ export class Queue {
     clearTimeout(entry.timer);
     Object.assign(entry, { isRunning: true, isSlow: false });
     const watchdog = setInterval(() => {
+      if (this.limits.isOverloaded()) return;
       entry.isSlow = true;
       if (lane === 'slow' || this.busy.slow >= this.limits.slow) return;
       this.busy.quick--;

@@ -30,7 +30,7 @@ export class SystemLoop {
     this.recorder = new Recorder(system.name, leadership);
     this.queue = new Queue(
       (key) => this.run(key),
-      { ...LIMITS, slow: system.maxSlowPasses ?? LIMITS.slow },
+      { ...LIMITS, slow: system.maxSlowPasses ?? LIMITS.slow, isOverloaded: () => client.isBusy },
       signal,
     );
     this.clusters = new Watches(client, system, scope.namespaces, {

@@ -15,6 +15,9 @@ const PAGE_SIZE = 500;
 /** Short, so that a connection is never used just as the other end gives it up. */
 const IDLE_MS = 4000;
 
+/** Further calls wait their turn. A burst of handshakes would cost both ends more than the calls do. */
+const MAX_CONNECTIONS = 16;
+
 export class ApiError extends Error {
   constructor(
     readonly status: number,
@@ -46,6 +49,8 @@ export interface CallOptions {
   readonly method?: string;
   readonly body?: Json;
   readonly contentType?: string;
+  /** Waits behind no other call. */
+  readonly isUrgent?: boolean;
   readonly signal?: AbortSignal;
 }
 
@@ -74,7 +79,9 @@ export const queryOf = (resource: Resource, { namespace, labelSelector = '' }: S
  * here, since its parser rounds large integers and its watches end every 30 seconds.
  */
 export class Client {
-  private readonly pool = new Agent({ keepAlive: true, timeout: IDLE_MS });
+  private readonly pool = new Agent({ keepAlive: true, timeout: IDLE_MS, maxSockets: MAX_CONNECTIONS });
+  private readonly urgentPool = new Agent({ keepAlive: true, timeout: IDLE_MS });
+  private calls = 0;
 
   private constructor(
     private readonly config: KubeConfig,
@@ -109,12 +116,19 @@ export class Client {
     return this.config.getContextObject(this.config.getCurrentContext())?.namespace?.trim() || 'default';
   }
 
+  /** Whether so many calls are under way that more at once would finish none sooner. */
+  get isBusy(): boolean {
+    return this.calls >= MAX_CONNECTIONS / 2;
+  }
+
   /** @throws ApiError for an answer other than success. */
   call(path: string, options: CallOptions = {}): Promise<JsonObject> {
+    const pool = options.isUrgent ? this.urgentPool : this.pool;
+    this.calls++;
     return withTimeLimit(CALL_TIMEOUT_MS, options.signal, async (signal) => {
-      const response = await this.send(path, { ...options, signal }, this.pool);
+      const response = await this.send(path, { ...options, signal }, pool);
       return parseJson(await text(response)) as JsonObject;
-    });
+    }).finally(() => this.calls--);
   }
 
   /** Undefined if there is no such object. */

@@ -97,10 +97,11 @@ export class Lease {
   private async claim(outer: AbortSignal, { isRenewal = false } = {}): Promise<boolean | undefined> {
     try {
       return await withTimeLimit(this.share(TRUSTED_SHARE), outer, async (signal) => {
-        const lease = await this.client.find(this.path, { signal });
+        const urgently = { signal, isUrgent: true };
+        const lease = await this.client.find(this.path, urgently);
         if (holderOf(lease) !== this.identity && (isRenewal || !this.isFree(lease))) return false;
         const path = lease ? this.path : pathOf(LEASES, this.options.namespace);
-        await this.client.call(path, { method: lease ? 'PUT' : 'POST', body: this.held(lease), signal });
+        await this.client.call(path, { method: lease ? 'PUT' : 'POST', body: this.held(lease), ...urgently });
         return true;
       });
     } catch (error) {

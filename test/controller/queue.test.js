@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { Queue } from '../../src/controller/queue.js';
 
-const LIMITS = { quick: 2, slow: 3, slowAfterMs: 250, backOffMs: 100 };
+const LIMITS = { quick: 2, slow: 3, slowAfterMs: 250, backOffMs: 100, isOverloaded: () => false };
 const after = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 beforeEach(() => vi.useFakeTimers({ now: 0 }));
@@ -61,4 +61,14 @@ test('nothing starts after the stop', async () => {
   await vi.advanceTimersByTimeAsync(9000);
   expect(starts).toEqual(['a@0', 'b@0']);
   expect(vi.getTimerCount()).toBe(0);
+});
+
+test('while everything is slow, no run makes room for more', async () => {
+  const starts = [];
+  const run = (key) => (starts.push(`${key}@${Date.now()}`), after(2000));
+  const limits = { ...LIMITS, isOverloaded: () => Date.now() < 1000 };
+  const queue = new Queue(run, limits, new AbortController().signal);
+  for (const key of ['a', 'b', 'c']) queue.add(key);
+  await vi.advanceTimersByTimeAsync(1500);
+  expect(starts).toEqual(['a@0', 'b@0', 'c@1000']);
 });
