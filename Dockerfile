@@ -1,0 +1,27 @@
+# fdbcli speaks only to databases of its own minor version, so the image carries one for each.
+FROM foundationdb/foundationdb:7.1.67 AS fdb-7.1
+FROM foundationdb/foundationdb:7.3.63 AS fdb-7.3
+FROM foundationdb/foundationdb:7.4.5 AS fdb-7.4
+
+FROM node:24-slim AS build
+WORKDIR /source
+COPY package.json package-lock.json ./
+RUN npm ci --ignore-scripts
+COPY . .
+# The package's own list of files decides what the image has.
+RUN npm pack --silent --pack-destination /tmp \
+  && mkdir /plimsoll \
+  && tar -xzf /tmp/plimsoll-*.tgz -C /plimsoll --strip-components=1 \
+  && cp package-lock.json /plimsoll \
+  && npm ci --prefix /plimsoll --omit=dev --ignore-scripts
+
+FROM node:24-slim
+COPY --from=fdb-7.1 /usr/bin/fdbcli /usr/bin/fdb/7.1/fdbcli
+COPY --from=fdb-7.3 /usr/bin/fdbcli /usr/bin/fdb/7.3/fdbcli
+COPY --from=fdb-7.4 /usr/bin/fdbcli /usr/bin/fdb/7.4/fdbcli
+COPY --from=build /plimsoll /plimsoll
+ENV NODE_ENV=production FDB_BINARY_DIR=/usr/bin/fdb
+# A number, so that the kubelet can tell that it is not root.
+USER 1000:1000
+ENTRYPOINT ["node", "/plimsoll/dist/cli.js"]
+CMD ["--help"]

@@ -1,0 +1,27 @@
+{{- define "plimsoll.webhookRules" }}
+- apiGroups: [admissionregistration.k8s.io]
+  resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
+  resourceNames: [plimsoll]
+  verbs: [get, create, patch]
+# This very role owns those two, so that they go when it does, and no pod that is still running can bring them back.
+- apiGroups: [rbac.authorization.k8s.io]
+  resources: [clusterroles]
+  resourceNames: [{{ include "plimsoll.name" . }}]
+  verbs: [get]
+- { apiGroups: [''], resources: [namespaces], verbs: [get, list, watch] }
+- { apiGroups: [plimsoll.dev], resources: [policies, policyexceptions, clusterstates], verbs: [list, watch] }
+- { apiGroups: [plimsoll.dev], resources: [policies/status, policyexceptions/status], verbs: [update] }
+{{- end }}
+
+{{- define "plimsoll.certificateRules" }}
+- { apiGroups: [''], resources: [secrets], resourceNames: [{{ include "plimsoll.tlsSecret" . | quote }}], verbs: [get, update] }
+# RBAC cannot limit a creation by name.
+- { apiGroups: [''], resources: [secrets], verbs: [create] }
+{{- end }}
+apiVersion: v1
+kind: ServiceAccount
+metadata: {{- include "plimsoll.metadata" (list . "-webhook" .Release.Namespace) | nindent 2 }}
+{{- include "plimsoll.grant" (list . "" "" "webhook" (include "plimsoll.webhookRules" .)) }}
+{{- if eq .Values.certificate.source "plimsoll" }}
+{{- include "plimsoll.grant" (list . "-certificate" .Release.Namespace "webhook" (include "plimsoll.certificateRules" .)) }}
+{{- end }}

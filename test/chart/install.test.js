@@ -1,0 +1,181 @@
+// There is no kubelet here, so each Deployment's arguments are run as a process, with its service account's token.
+import { readFileSync } from 'node:fs';
+import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { parseAllDocuments } from 'yaml';
+import { startControlPlane } from '../support/control-plane.js';
+import { policy } from '../support/engine.js';
+import { call } from '../support/https.js';
+import { CLI } from '../support/plimsoll.js';
+import { eventually, freePort, run, start } from '../support/processes.js';
+import { program } from '../support/programs.js';
+import { conditionOf, createConfigMap, rulesFor } from '../support/stored-policies.js';
+
+const RELEASE = ['plimsoll', 'charts/plimsoll', '--namespace', 'plimsoll'];
+const CONFIGURATIONS = 'validatingwebhookconfigurations,mutatingwebhookconfigurations';
+
+const WALL = policy(
+  { matchConstraints: rulesFor('*', '*/*', ['*']), validations: [{ name: 'no', expression: 'false' }] },
+  'wall',
+);
+
+let plane;
+const pods = [];
+
+async function helm(...args) {
+  const { code, stdout, stderr } = await run(program('helm'), [...args, '--kubeconfig', plane.kubeconfig]);
+  if (code !== 0) throw new Error(stderr);
+  return stdout;
+}
+
+async function runPod(component, ...more) {
+  const { spec } = (await plane.get('deployment', `plimsoll-${component}`, '-n', 'plimsoll')).spec.template;
+  const token = await plane.must(['create', 'token', spec.serviceAccountName, '-n', 'plimsoll']);
+  const kubeconfig = `--kubeconfig=${plane.kubeconfigFor(component, token)}`;
+  const args = spec.containers[0].args.map((arg) => (arg === '--in-cluster' ? kubeconfig : arg));
+  const pod = start(process.execPath, [CLI, ...args, '--host=127.0.0.1', ...more]);
+  pods.push(pod);
+  const [line] = await pod.until(() => /^\{.*"msg":"ready"\}$/m.exec(pod.output()));
+  return { ...pod, url: JSON.parse(line).url };
+}
+
+async function runWebhook() {
+  const port = await freePort();
+  return runPod('webhook', `--port=${port}`, `--register-url=https://127.0.0.1:${port}`);
+}
+
+async function raiseWall() {
+  await plane.must(['apply', '-f', '-'], WALL);
+  await eventually(async () => (await createConfigMap(plane, {})).status === 403);
+}
+
+const registrationIsGone = () =>
+  eventually(async () => (await plane.get(CONFIGURATIONS)).items.length === 0, { seconds: 90 });
+
+beforeAll(async () => {
+  plane = await startControlPlane({ controllers: ['garbagecollector'] });
+  await plane.installCrds('examples/crds');
+  for (const name of ['plimsoll', 'fleet']) await plane.must(['create', 'namespace', name]);
+  await plane.must(['label', 'namespace', 'plimsoll', 'pod-security.kubernetes.io/enforce=restricted']);
+});
+
+afterAll(() => Promise.all([plane, ...pods].map((process) => process?.stop())));
+
+describe('helm install', () => {
+  let webhook;
+
+  beforeAll(() => helm('install', ...RELEASE));
+
+  test('gives pods that the restricted standard admits', async () => {
+    const { items } = await plane.get('deployments', '-n', 'plimsoll');
+    expect(items).toHaveLength(2);
+    for (const { metadata, spec } of items) {
+      const body = { metadata: { name: metadata.name }, spec: spec.template.spec };
+      expect(await plane.api('/api/v1/namespaces/plimsoll/pods?dryRun=All', { body })).toMatchObject({
+        status: 201,
+      });
+    }
+  });
+
+  test('registers its Service, with a certificate for that name', async () => {
+    const pod = await runPod('webhook', '--port=0');
+    const { clientConfig } = (await plane.get('validatingwebhookconfiguration', 'plimsoll')).webhooks[0];
+    expect(clientConfig.service).toEqual({
+      namespace: 'plimsoll',
+      name: 'plimsoll',
+      path: '/validate',
+      port: 443,
+    });
+    const trusted = { ca: atob(clientConfig.caBundle), servername: 'plimsoll.plimsoll.svc' };
+    expect((await call(`${pod.url}/readyz`, trusted)).status).toBe(200);
+    await pod.stop();
+  });
+
+  test('runs the webhook and the controller with no more rights than it grants', async () => {
+    webhook = await runWebhook();
+    const controller = await runPod('controller', '--port=0');
+    const faulty = readFileSync('examples/faulty/hive.yaml', 'utf8');
+    await eventually(async () =>
+      (await plane.kubectl(['create', '-f', '-'], faulty)).stderr.includes('3 violations'),
+    );
+    await plane.must(['apply', '-f', 'examples/clusters', '-f', 'examples/roll-out/exception.yaml']);
+    await conditionOf(plane, 'wreck-domain', 'policyexceptions');
+    await eventually(
+      async () => (await plane.get('clusterstates', '-A')).items.filter(({ status }) => status).length === 5,
+    );
+    await controller.stop('SIGTERM');
+    expect(webhook.output() + controller.output()).not.toMatch(/forbidden/i);
+  });
+
+  test('can be upgraded with no effect on the certificate or the registration', async () => {
+    const before = await plane.get(
+      `secret/plimsoll-tls`,
+      ...CONFIGURATIONS.split(',').map((kind) => `${kind}/plimsoll`),
+      '-n',
+      'plimsoll',
+    );
+    await helm('upgrade', ...RELEASE);
+    expect(
+      await plane.get(
+        `secret/plimsoll-tls`,
+        ...CONFIGURATIONS.split(',').map((kind) => `${kind}/plimsoll`),
+        '-n',
+        'plimsoll',
+      ),
+    ).toEqual(before);
+  });
+
+  test('keeps what a cluster needs to recover out of the registration, even under a wildcard policy', async () => {
+    await raiseWall();
+    // A webhook that hangs would hold a call for its whole timeout, and then fail it.
+    webhook.child.kill('SIGSTOP');
+    const create = async (path, body = {}) =>
+      (await plane.api(path, { body: { metadata: { name: 'needed' }, ...body } })).status;
+    expect(await create('/api/v1/namespaces/kube-system/configmaps')).toBe(201);
+    expect(await create('/api/v1/namespaces/plimsoll/configmaps')).toBe(201);
+    expect(await create('/api/v1/nodes')).toBe(201);
+    expect(await create('/apis/coordination.k8s.io/v1/namespaces/default/leases')).toBe(201);
+    await plane.must(['label', 'lease', 'needed', 'renewed=yes']);
+    await webhook.stop();
+    expect(await create('/api/v1/namespaces/default/configmaps')).toBe(500);
+  });
+
+  test('leaves no registration after helm uninstall with the pods dead, and keeps the Policies', async () => {
+    await helm('uninstall', 'plimsoll', '--namespace', 'plimsoll');
+    await registrationIsGone();
+    await eventually(async () => (await plane.get('secrets', '-n', 'plimsoll')).items.length === 0);
+    await plane.must(['delete', 'policy', 'wall']);
+  });
+});
+
+describe('the rendered chart', () => {
+  const rendered = async (...values) =>
+    parseAllDocuments(await helm('template', ...RELEASE, ...values)).map((document) => document.toJS());
+
+  afterEach(() => Promise.all(pods.map((pod) => pod.stop())));
+
+  test('is valid with every option on', async () => {
+    const builtIn = (await rendered('-f', 'test/chart/everything.yaml')).filter(
+      ({ apiVersion }) => !/coreos|cert-manager/.test(apiVersion),
+    );
+    await plane.must(
+      ['apply', '--server-side', '--force-conflicts', '--dry-run=server', '--validate=strict', '-f', '-'],
+      builtIn,
+    );
+  });
+
+  test.each([
+    ['in order, with the pods dead', (objects) => objects, false],
+    ['in reverse, with the pods dead', (objects) => objects.toReversed(), false],
+    ['in order, with the pods alive', (objects) => objects, true],
+  ])('applies client-side, and leaves nothing when deleted %s', async (_, ordered, staysAlive) => {
+    const objects = await rendered();
+    await plane.must(['apply', '-f', '-'], objects);
+    await plane.installCrds('examples/crds');
+    const webhook = await runWebhook();
+    await raiseWall();
+    if (!staysAlive) await webhook.stop();
+    await plane.must(['delete', '--timeout=60s', '-f', '-'], ordered(objects));
+    if (staysAlive) await eventually(() => /forbidden|unauthorized|not found/i.test(webhook.output()));
+    await registrationIsGone();
+  });
+});

@@ -1,0 +1,166 @@
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { startControlPlane } from '../support/control-plane.js';
+import { policy } from '../support/engine.js';
+import { call } from '../support/https.js';
+import { serve } from '../support/plimsoll.js';
+import { eventually } from '../support/processes.js';
+import { conditionOf, createConfigMap, forbidding, OWN_CRDS, rulesFor } from '../support/stored-policies.js';
+
+let plane, server;
+
+const start = async () => (server = await serve(['--kubeconfig', plane.kubeconfig]));
+const statusFor = async (data, namespace) => (await createConfigMap(plane, data, namespace)).status;
+const until = (status, data, namespace) =>
+  eventually(async () => (await statusFor(data, namespace)) === status);
+
+const broken = (name) => {
+  const { spec, ...rest } = forbidding('bad', name);
+  return { ...rest, spec: { ...spec, validations: [{ name: 'key', expression: 'object.data.size() <' }] } };
+};
+
+beforeAll(async () => {
+  plane = await startControlPlane();
+  await start();
+  // The CRDs come second, as they may in one sync.
+  await plane.installCrds(OWN_CRDS);
+});
+
+afterAll(() => Promise.all([server?.stop(), plane?.stop()]));
+
+describe('a Policy in the cluster', () => {
+  test('takes effect with no restart, and is stored as it was applied', async () => {
+    await plane.must(['apply', '-f', '-'], forbidding('bad'));
+    await until(403, { bad: 'x' });
+    expect((await plane.get('policy', 'no-bad-key')).spec).toEqual(forbidding('bad').spec);
+    await conditionOf(plane, 'no-bad-key');
+    expect(await plane.must(['get', 'ppol'])).toMatch(
+      /^NAME +READY +ACTION +RESOURCES +MUTATIONS +VALIDATIONS +AGE\nno-bad-key +True +Deny +configmaps +0 +1 /,
+    );
+  });
+
+  test("is not registered for the GitOps tools' namespaces, while the packs are", async () => {
+    await plane.must(['create', 'namespace', 'argocd']);
+    expect(await statusFor({ bad: 'x' }, 'argocd')).toBe(201);
+    const { webhooks } = await plane.get('validatingwebhookconfiguration', 'plimsoll');
+    const forHive = webhooks.filter(({ rules }) =>
+      rules.some(({ resources }) => resources.includes('clusterdeployments')),
+    );
+    expect(forHive.map(({ namespaceSelector }) => namespaceSelector.matchExpressions[0].values)).toEqual([
+      ['kube-system'],
+    ]);
+    expect(JSON.stringify(forHive)).not.toContain('argocd');
+  });
+
+  test('is refused with the cause if it does not compile', async () => {
+    const { stderr } = await plane.kubectl(['apply', '-f', '-'], broken('no-bad-key'));
+    expect(stderr).toMatch(
+      /denied the request: spec.validations\[0\].expression: syntax error.*\(at character 21\)/,
+    );
+    const selector = { matchLabels: { 'not a key': 'x' } };
+    const unregistrable = policy(
+      { matchConstraints: { ...rulesFor('', 'pods'), objectSelector: selector } },
+      'odd',
+    );
+    expect((await plane.kubectl(['apply', '-f', '-'], unregistrable)).stderr).toContain(
+      'objectSelector.matchLabels',
+    );
+  });
+
+  test('may arrive before the one that it extends', async () => {
+    const child = policy(
+      { extends: 'parent', validations: [{ name: 'key', forbidden: ['data.early'] }] },
+      'child',
+    );
+    expect(await plane.kubectl(['apply', '-f', '-'], child)).toMatchObject({
+      code: 0,
+      stderr: expect.stringContaining('Warning'),
+    });
+    expect(await conditionOf(plane, 'child')).toMatchObject({ status: 'False' });
+    await plane.apply(policy({ matchConstraints: rulesFor('', 'configmaps') }, 'parent'));
+    await until(403, { early: 'x' });
+  });
+
+  test('that is stored invalid gets a condition, and its last good version stays in force, even after a restart', async () => {
+    await server.stop();
+    await plane.must(
+      ['apply', '-f', '-'],
+      [broken('no-bad-key'), { ...broken('shapeless'), spec: { validations: 5 } }],
+    );
+    await start();
+    expect(await conditionOf(plane, 'no-bad-key')).toMatchObject({
+      status: 'False',
+      reason: 'Invalid',
+      message: expect.stringMatching(/syntax error.*; generation 1 stays in force$/),
+    });
+    expect((await conditionOf(plane, 'shapeless')).message).toContain(
+      'spec.validations: is a number; write a list',
+    );
+    await until(201, {});
+    expect(await statusFor({ bad: 'x' })).toBe(403);
+    expect(await statusFor({ early: 'x' })).toBe(403);
+    expect((await call(`${server.url}/metrics`)).text).toContain('plimsoll_invalid_policies 2');
+  });
+
+  test('is lifted by an exception, until that expires', async () => {
+    const exception = (expires) => ({
+      apiVersion: 'plimsoll.dev/v1',
+      kind: 'PolicyException',
+      metadata: { name: 'migration' },
+      spec: {
+        rules: ['no-bad-key/key'],
+        match: { namespaces: ['default'] },
+        reason: 'It is moving.',
+        expires,
+      },
+    });
+    await plane.apply(exception('2999-01-01'));
+    await until(201, { bad: 'x' });
+    expect(await statusFor({ bad: 'x' }, 'kube-public')).toBe(403);
+    await plane.apply(exception('2020-01-01'));
+    await until(403, { bad: 'x' });
+    expect(await conditionOf(plane, 'migration', 'policyexceptions')).toMatchObject({ reason: 'Expired' });
+    expect((await plane.kubectl(['apply', '--server-side', '-f', '-'], exception('soon'))).stderr).toContain(
+      'is not a time',
+    );
+  });
+
+  test("cannot block a write to Plimsoll's own kinds", async () => {
+    const everything = rulesFor('*', '*/*', ['*']);
+    await plane.apply(
+      policy({ matchConstraints: everything, validations: [{ name: 'no', expression: 'false' }] }, 'wall'),
+    );
+    await until(403, {});
+    expect(await conditionOf(plane, 'wall')).toMatchObject({ status: 'True' });
+    await plane.must(['label', 'policy', 'wall', 'a=b']);
+    await plane.must(['delete', 'policy', 'wall']);
+    await until(201, {});
+  });
+
+  test('takes its registration with it when it goes', async () => {
+    await plane.must(['delete', 'policies', '--all']);
+    await eventually(
+      async () =>
+        !(await plane.must(['get', 'validatingwebhookconfiguration', 'plimsoll', '-o', 'json'])).includes(
+          'configmaps',
+        ),
+    );
+  });
+});
+
+test('a registration that is deleted or edited comes back', async () => {
+  const { webhooks } = await plane.get('mutatingwebhookconfiguration', 'plimsoll');
+  await plane.must(['delete', 'validatingwebhookconfiguration', 'plimsoll']);
+  const loosen = [{ op: 'replace', path: '/webhooks/0/failurePolicy', value: 'Ignore' }];
+  await plane.must([
+    'patch',
+    'mutatingwebhookconfiguration',
+    'plimsoll',
+    '--type=json',
+    '-p',
+    JSON.stringify(loosen),
+  ]);
+  await eventually(async () => {
+    await plane.get('validatingwebhookconfiguration', 'plimsoll');
+    expect((await plane.get('mutatingwebhookconfiguration', 'plimsoll')).webhooks).toEqual(webhooks);
+  });
+});
