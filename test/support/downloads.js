@@ -35,6 +35,12 @@ export const RELEASES = [
     checksum: `https://dl.k8s.io/release/v1.34.1/bin/${os}/${arch}/kube-controller-manager.sha256`,
   },
   {
+    programs: ['helm'],
+    url: `https://get.helm.sh/helm-v3.19.0-${os}-${arch}.tar.gz`,
+    folder: `${os}-${arch}`,
+    checksum: `https://get.helm.sh/helm-v3.19.0-${os}-${arch}.tar.gz.sha256sum`,
+  },
+  {
     programs: ['jq'],
     url: `https://github.com/jqlang/jq/releases/download/jq-1.7.1/jq-${os.replace('darwin', 'macos')}-${arch}`,
     checksum: 'https://github.com/jqlang/jq/releases/download/jq-1.7.1/sha256sum.txt',

@@ -28,7 +28,7 @@ export function start(file, args, { env, ...options } = {}) {
   });
   running.add(child);
   let output = '';
-  for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text));
+  for (const stream of [child.stdout, child.stderr]) stream?.on('data', (text) => (output += text));
   const exited = once(child, 'close').then(([code]) => {
     running.delete(child);
     return code;

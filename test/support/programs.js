@@ -15,6 +15,7 @@ const PACKAGES = {
   etcd: 'etcd',
   'kube-apiserver': 'kubernetes-server=1.34',
   'kube-controller-manager': 'kubernetes-server=1.34',
+  helm: 'kubernetes-helm',
   jq: 'jq',
   kubectl: 'kubernetes-client=1.34',
   lua: 'lua=5.1',

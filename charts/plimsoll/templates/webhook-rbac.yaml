@@ -11,6 +11,10 @@
 - { apiGroups: [''], resources: [namespaces], verbs: [get, list, watch] }
 - { apiGroups: [plimsoll.dev], resources: [policies, policyexceptions, clusterstates], verbs: [list, watch] }
 - { apiGroups: [plimsoll.dev], resources: [policies/status, policyexceptions/status], verbs: [update] }
+{{- if .Values.packs.foundationdb }}
+# To tell which StatefulSets belong to a cluster that has opted in.
+- { apiGroups: [apps.foundationdb.org], resources: [foundationdbclusters], verbs: [list, watch] }
+{{- end }}
 {{- end }}
 
 {{- define "plimsoll.certificateRules" }}
