@@ -4,11 +4,23 @@ import jsonpatch from 'jsonpatch';
 export function reviewOf(object, oldObject = null, more = {}) {
   const { apiVersion, kind: name, metadata } = object ?? oldObject;
   const [version, group = ''] = apiVersion.split('/').reverse();
-  const [kind, resource] = [{ group, version, kind: name }, { group, version, resource: `${name.toLowerCase()}s` }];
+  const [kind, resource] = [
+    { group, version, kind: name },
+    { group, version, resource: `${name.toLowerCase()}s` },
+  ];
   const request = {
     ...{ uid: 'a-uid', kind, resource, requestKind: kind, requestResource: resource },
-    ...{ name: metadata.name, namespace: metadata.namespace, operation: object ? (oldObject ? 'UPDATE' : 'CREATE') : 'DELETE' },
-    ...{ userInfo: { username: 'deployer', groups: ['system:authenticated'] }, object, oldObject, dryRun: false },
+    ...{
+      name: metadata.name,
+      namespace: metadata.namespace,
+      operation: object ? (oldObject ? 'UPDATE' : 'CREATE') : 'DELETE',
+    },
+    ...{
+      userInfo: { username: 'deployer', groups: ['system:authenticated'] },
+      object,
+      oldObject,
+      dryRun: false,
+    },
   };
   return { apiVersion: 'admission.k8s.io/v1', kind: 'AdmissionReview', request: { ...request, ...more } };
 }
