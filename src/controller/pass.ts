@@ -27,6 +27,8 @@ export interface Surroundings {
   readonly confirmLead: () => Promise<void>;
 }
 
+const AFTER_ACTION_SECONDS = 0.1;
+
 const keyOf = ({ action, reason, members }: Step) => JSON.stringify([action, reason, members]);
 
 const isFinished = ({ result }: Outcome) => result === 'done' || result === 'stop';
@@ -108,7 +110,8 @@ export class Pass {
     const isNews = isFinished(outcome) || outcome.message !== before?.outcome.message;
     await recorder.stepEnded(this.cluster, step, outcome, isNews);
     if (outcome.result === 'retry') this.comeBackIn(outcome.seconds);
-    // A finished step is looked at again too. Should it keep coming back, the queue slows down.
+    else if (isFinished(outcome) && !before) this.comeBackIn(AFTER_ACTION_SECONDS);
+    // It failed, or it finished and has come back.
     else this.backsOff = true;
     return !hasThrown && outcome.result !== 'stop';
   }

@@ -1,7 +1,7 @@
 /** FoundationDB. `model/` reads documents, `planner/` decides with no I/O, and `io/` observes and acts. */
-import { textAt } from '../../json/path.js';
 import type { Kind } from '../../kube/client.js';
 import { keepOnly, type Shape } from '../../kube/keep.js';
+import { labelOf } from '../fields.js';
 import { uidOf } from '../state.js';
 import type { Related, System } from '../system.js';
 import { Actor } from './io/act.js';
@@ -17,7 +17,7 @@ const trigger = (kind: Kind, shape: Shape = {}): Related => ({
   ...kind,
   labelSelector: CLUSTER_LABEL,
   keep: keepOnly({ ...shape, metadata: { labels: { [CLUSTER_LABEL]: true } } }),
-  clusterOf: (object) => textAt(object, ['metadata', 'labels', CLUSTER_LABEL]),
+  clusterOf: (object) => labelOf(object, CLUSTER_LABEL),
 });
 
 const TRIGGERS = [

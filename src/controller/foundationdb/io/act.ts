@@ -2,6 +2,7 @@
 import { randomInt } from 'node:crypto';
 import { textAt } from '../../../json/path.js';
 import { pathOf } from '../../../kube/client.js';
+import { messageOf } from '../../errors.js';
 import { generationOf, uidOf } from '../../state.js';
 import { done, failed, retry, stop, type Context, type Outcome } from '../../system.js';
 import { connectionStringIn, coordinatorsIn, formatAddress } from '../model/address.js';
@@ -116,6 +117,8 @@ export class Actor {
     if (error !== undefined) return failed(`${command}: ${error}`);
     const { status } = await readStatus({ ...this.connection, connectionString });
     if (await hasTakenEffect(status, stdout + stderr)) return stop(command);
+    // Many changes set off a recovery. The next plan has this step again unless the status then shows it done.
+    if (!status.isAvailable && this.view.status) return stop(`sent ${command}; the database is recovering`);
     throw new Error(`${command}: fdbcli reported no error, but the status does not show the change`);
   }
 
@@ -200,12 +203,11 @@ export class Actor {
       { op: 'test', path: '/metadata/uid', value: uidOf(this.view.cluster) },
       { op: 'add', path: '/status', value: status },
     ];
-    await client.call(`${this.path}/status?fieldManager=plimsoll`, {
-      method: 'PATCH',
-      contentType: 'application/json-patch+json',
-      body,
-      signal,
-    });
-    return done('wrote the status');
+    const options = { method: 'PATCH', contentType: 'application/json-patch+json', body, signal };
+    // Nothing is decided from it, so a refusal must not hold up a repair.
+    return client.call(`${this.path}/status?fieldManager=plimsoll`, options).then(
+      () => done('wrote the status'),
+      (error: unknown) => failed(messageOf(error)),
+    );
   }
 }

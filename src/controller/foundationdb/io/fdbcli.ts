@@ -3,7 +3,7 @@ import { execFile, spawn, type ChildProcessWithoutNullStreams } from 'node:child
 import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { withTimeLimit } from '../../../kube/time-limit.js';
+import { unlessAborted, withTimeLimit } from '../../../kube/time-limit.js';
 import { connectionStringIn, withoutConnectionIds } from '../model/address.js';
 import { parseStatus, type Status } from '../model/status.js';
 
@@ -129,10 +129,9 @@ export function converse<Result>(
         return await talk(asker(child, signal));
       } finally {
         child.stdin.end();
-        child.kill('SIGKILL');
+        await unlessAborted(signal, closed).catch(() => child.kill('SIGKILL'));
         child.stdout.destroy();
         child.stderr.destroy();
-        await closed;
       }
     }),
   );

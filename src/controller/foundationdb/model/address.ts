@@ -46,5 +46,12 @@ export function connectionStringIn(file: string | undefined): string | undefined
 export const coordinatorsIn = (connectionString: string): Address[] =>
   parseAddresses(connectionString.slice(connectionString.indexOf('@') + 1).split(','));
 
+/** The database may list the same coordinators in another order. */
+export function isSameConnection(a: string, b: string): boolean {
+  const plain = (text: string) =>
+    [text.split('@', 1), ...coordinatorsIn(text).map(formatAddress).sort()].join();
+  return plain(a) === plain(b);
+}
+
 /** Without TLS, a connection string is all that a client needs, so its id reaches no log or state. */
 export const withoutConnectionIds = (text: string): string => text.replace(/\b(\w+):[a-z\d]+@/gi, '$1:…@');

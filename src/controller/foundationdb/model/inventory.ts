@@ -2,6 +2,7 @@
 import { listAt, textAt, valueAt } from '../../../json/path.js';
 import type { Json, JsonObject } from '../../../json/value.js';
 import { nameOf } from '../../../kinds/resources.js';
+import { isDeleting, labelOf } from '../../fields.js';
 import { uidOf } from '../../state.js';
 import { distinct, flagAt, numberAt, pluck, secondsAt } from './fields.js';
 import { CLUSTER_LABEL, CLUSTERS, type Spec } from './spec.js';
@@ -39,13 +40,11 @@ export type Claim = ReturnType<typeof claimOf>;
 /** A mistyped `replicas` must not take the controller down. */
 const MAX_REPLICAS = 2000;
 
-const label = (object: Json | undefined, key: string) => textAt(object, ['metadata', 'labels', key]);
-
 const isOwnedBy = (object: Json, kind: string): boolean =>
   pluck(object, ['metadata', 'ownerReferences'], 'kind').includes(kind);
 
 export const isSelected = (object: Json | undefined, { labels }: Spec): boolean =>
-  labels.match.every(([key, value]) => label(object, key) === value);
+  labels.match.every(([key, value]) => labelOf(object, key) === value);
 
 const ordinalOf = (name: string) => Number(/-(\d{1,9})$/.exec(name)?.[1] ?? NaN);
 
@@ -76,7 +75,7 @@ export const claimOf = (claim: JsonObject) => ({
   name: nameOf(claim),
   uid: uidOf(claim),
   createdAt: secondsAt(claim, ['metadata', 'creationTimestamp']) ?? 0,
-  isTerminating: textAt(claim, ['metadata', 'deletionTimestamp']) !== undefined,
+  isTerminating: isDeleting(claim),
   isCopy: (valueAt(claim, ['spec', 'dataSource']) ?? valueAt(claim, ['spec', 'dataSourceRef'])) !== undefined,
 });
 
@@ -91,7 +90,7 @@ type Sighting = GroupName & Pick<Group, 'statefulSet' | 'isWanted'>;
 
 function inStatefulSet(set: JsonObject, spec: Spec, names: readonly string[]): Sighting[] {
   const template = valueAt(set, ['spec', 'template']);
-  const processClass = label(template, spec.labels.processClass);
+  const processClass = labelOf(template, spec.labels.processClass);
   if (processClass === undefined || !isSelected(template, spec)) return [];
   const statefulSet = nameOf(set);
   const [start, replicas] = [
@@ -121,9 +120,9 @@ function inStatefulSet(set: JsonObject, spec: Spec, names: readonly string[]): S
 }
 
 function ofLonePod(pod: JsonObject, spec: Spec): Sighting[] {
-  const [podName, processClass] = [nameOf(pod), label(pod, spec.labels.processClass)];
+  const [podName, processClass] = [nameOf(pod), labelOf(pod, spec.labels.processClass)];
   if (processClass === undefined) return [];
-  const id = label(pod, spec.labels.id) ?? idOf(podName, processClass, spec);
+  const id = labelOf(pod, spec.labels.id) ?? idOf(podName, processClass, spec);
   const claimNames = listAt(pod, ['spec', 'volumes']).flatMap(
     (volume) => textAt(volume, ['persistentVolumeClaim', 'claimName']) ?? [],
   );

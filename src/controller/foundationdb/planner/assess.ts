@@ -34,7 +34,7 @@ export function assess(facts: Facts): View {
       .filter((process) => isOf(process, group, facts));
     const past = before.get(group.id);
     const seen = entryOf(facts, { group, processes, before: past, published: published.get(group.id) });
-    const member = { group, entry: withdrawn(seen, naming), processes: processes ?? [] };
+    const member = { group, entry: withdrawn(seen, group, naming), processes: processes ?? [] };
     const { removal, isOver, isExcluded, isFinished } = progressOf(facts, member, naming);
     if (isFinished) finished.push(group.id);
     const isVoid =
@@ -71,11 +71,11 @@ const mayHoldData = ({ processClass, isReported, removal }: Entry) =>
   isStateful(processClass) && isReported && removal?.confirmedAt === undefined;
 
 /** A shrink is chosen anew in each pass until its exclusion has begun. No other mark is ever taken back. */
-function withdrawn(entry: Entry, naming: Naming | undefined): Entry {
+function withdrawn(entry: Entry, { uids }: Group, naming: Naming | undefined): Entry {
   const { id, removal } = entry;
   const isUndecided =
     removal?.cause === 'Shrink' && naming && listedTargets(id, removal.addresses, naming.status).length === 0;
-  return isUndecided && entry.uids.some((uid) => removal.uids.includes(uid))
+  return isUndecided && uids.some((uid) => removal.uids.includes(uid))
     ? { ...entry, removal: undefined }
     : entry;
 }

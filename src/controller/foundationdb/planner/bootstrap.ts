@@ -1,6 +1,6 @@
 /** The first connection string and `configure new`. Either one, on a database that has data, loses it. */
 import { textAt } from '../../../json/path.js';
-import { connectionStringIn, formatAddress } from '../model/address.js';
+import { connectionStringIn, formatAddress, isSameConnection } from '../model/address.js';
 import { distinct, secondsAt } from '../model/fields.js';
 import { claimOf, isSelected, type Group } from '../model/inventory.js';
 import type { Status } from '../model/status.js';
@@ -45,7 +45,7 @@ function creationWait(view: View, status: Status, connectionString: string): str
     connectionStringIn(textAt(cluster, ['spec', 'seedConnectionString'])),
     status.connectionString,
   ];
-  if (others.some((other) => other !== undefined && other !== connectionString)) {
+  if (others.some((other) => other !== undefined && !isSameConnection(other, connectionString))) {
     return forPerson(
       `the seed, the ConfigMap ${spec.name}-config and the processes do not have one connection string`,
     );

@@ -1,11 +1,13 @@
 /** The order of a FoundationDB plan. */
-import type { Builder } from '../../plan.js';
+import { buildPlan, type Builder } from '../../plan.js';
 import type { View } from '../model/view.js';
 import { connectionStringSteps, creationSteps } from './bootstrap.js';
 import { shortcomingsOf, statusSteps } from './cluster-status.js';
 import { configurationSteps } from './configuration.js';
+import { confirmationSteps } from './confirmation.js';
 import { coordinatorSteps } from './coordinators.js';
-import { confirmationSteps, exclusionSteps, inclusionSteps } from './exclusion.js';
+import { exclusionSteps, roomSteps } from './exclusion.js';
+import { inclusionSteps } from './inclusion.js';
 import { denyListSteps, isOurs, lockWait } from './locks.js';
 import { configMapSteps } from './publication.js';
 import { removalSteps } from './safety.js';
@@ -54,9 +56,7 @@ const builder = (name: string, build: FdbBuilder['build'], when?: FdbBuilder['wh
   build: (view, earlier) => build(view, earlier).map((step) => held(step, view)),
 });
 
-export const BUILDERS: readonly FdbBuilder[] = [
-  builder('first-connection-string', connectionStringSteps),
-  builder('config-map', configMapSteps),
+const DECISIONS: readonly FdbBuilder[] = [
   builder('deny-list', denyListSteps),
   builder('first-configuration', creationSteps),
   builder('exclusion', exclusionSteps),
@@ -65,9 +65,17 @@ export const BUILDERS: readonly FdbBuilder[] = [
   builder('confirmation', confirmationSteps),
   builder('inclusion', inclusionSteps),
   builder('removal', removalSteps),
+  builder('room', roomSteps),
   builder('growth', growthSteps),
   builder('upgrade', upgradeSteps),
   builder('maintenance', maintenanceSteps),
   builder('lock-release', releaseSteps),
-  builder('status', statusSteps),
+];
+
+/** What is known is recorded first, since a step that changes the database ends the pass. */
+export const BUILDERS: readonly FdbBuilder[] = [
+  builder('first-connection-string', connectionStringSteps),
+  builder('config-map', configMapSteps),
+  builder('status', (view, earlier) => statusSteps(view, [...earlier, ...buildPlan(DECISIONS, view).steps])),
+  ...DECISIONS,
 ];

@@ -51,7 +51,7 @@ function addressOf(process: Process, { usesTls, usesDns }: Spec): string | undef
   return own && formatAddress({ ...own, host: (usesDns ? process.dnsName : undefined) ?? own.host });
 }
 
-export interface Fault {
+interface Fault {
   readonly kind: 'leaving' | 'missing' | 'undesired';
   readonly message: string;
 }
@@ -104,7 +104,7 @@ function faultIn(
   return crowded && undesired(`too many coordinators share a ${places[crowded[0]]}`);
 }
 
-export const coordinatorFault = (view: View, status: Status): Fault | undefined =>
+const coordinatorFault = (view: View, status: Status): Fault | undefined =>
   faultIn(
     status.coordinators.map(({ address }) => address),
     view,
@@ -181,7 +181,7 @@ export function coordinatorSteps(view: View): FdbStep[] {
     return [
       {
         ...step,
-        waitingFor: `eligible processes in ${spec.coordinatorCount} well-spread zones${named}: add a replica`,
+        waitingFor: `eligible processes in ${spec.coordinatorCount} well-spread zones${named}: raise spec.processCounts and the replicas`,
       },
     ];
   }

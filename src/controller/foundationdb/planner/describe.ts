@@ -1,4 +1,5 @@
 /** A view as the ClusterState shows it. */
+import { listed } from '../../fields.js';
 import {
   condition,
   toJson,
@@ -59,8 +60,7 @@ function weaknessOf(view: View, status: Status): string | undefined {
   const isLost = (member: Member) =>
     isAbsent(member) && !isConfirmed(member) && !member.isOver && !isLeftover(member);
   const lost = idsOf(view.members.filter(isLost));
-  if (lost.length > 0)
-    return `no report from ${lost.slice(0, 5).join(', ')}${lost.length > 5 ? ` and ${lost.length - 5} more` : ''}`;
+  if (lost.length > 0) return `no report from ${listed(lost)}`;
   const wait = tolerant(status);
   return wait === undefined ? undefined : `waiting for ${wait}`;
 }

@@ -1,5 +1,4 @@
-/** Starting an exclusion within the budget, confirming it, and taking it back. */
-import { endpointOf } from '../model/address.js';
+/** Starting an exclusion, within the budget. */
 import { distinct } from '../model/fields.js';
 import { CAUSES } from '../model/ledger.js';
 import { holdsLogs, redundancyOf } from '../model/redundancy.js';
@@ -7,22 +6,21 @@ import type { Status } from '../model/status.js';
 import { idsOf, isConfirmed, isMarked, type Member, type View } from '../model/view.js';
 import { basic, hasJustGoneMissing, settled, soundStatus } from './gates.js';
 import { isLeftover, isUnderMaintenance } from './marks.js';
-import { blindingMessageIn, burdenOf } from './removals.js';
 import { byWait, type FdbStep } from './steps.js';
-import { addressTargets, exclusionTargets, listedTargets, usesLocalities, type Naming } from './targets.js';
+import { exclusionTargets, type Naming } from './targets.js';
 
-const SETTLED_SECONDS = { exclude: 120, include: 600 };
+export const SETTLED_SECONDS = 120;
 
 /** A pod that went missing this recently may be one of several that are about to. */
 const RECENTLY_MISSING_SECONDS = 300;
 
-const namingOf = ({ spec, members }: View, status: Status): Naming => ({
+export const namingOf = ({ spec, members }: View, status: Status): Naming => ({
   spec,
   status,
   groups: members.map(({ group }) => group),
 });
 
-const addressesOf = ({ entry }: Member) => entry.removal?.addresses ?? [];
+export const addressesOf = ({ entry }: Member) => entry.removal?.addresses ?? [];
 
 export const isAbsent = ({ entry }: Member): boolean => 'MissingProcesses' in entry.since;
 
@@ -31,7 +29,9 @@ function budgetOf({ members, spec }: View, processClass: string): number {
   const peers = members.filter(({ group }) => group.processClass === processClass);
   const isOngoing = (peer: Member) => isMarked(peer) && peer.isExcluded && !isConfirmed(peer);
   const isServing = (peer: Member) => !('ProcessIsMarkedAsExcluded' in peer.entry.since) && !peer.isExcluded;
-  const valid = peers.filter((peer) => !isAbsent(peer) && (isOngoing(peer) || isServing(peer)));
+  const valid = peers.filter(
+    (peer) => !isAbsent(peer) && !peer.skipsExclusion && (isOngoing(peer) || isServing(peer)),
+  );
   return (
     valid.length +
     spec.redundancy.tolerance -
@@ -52,7 +52,7 @@ function leavesEnoughZones(
   const needed =
     processClass === 'storage' ? copies : holdsLogs(processClass) ? Math.min(copies, desired) : 0;
   const gone = new Set<string | undefined>(
-    idsOf([...leaving, ...members.filter(({ isExcluded }) => isExcluded)]),
+    idsOf([...leaving, ...members.filter((member) => member.isExcluded || member.skipsExclusion)]),
   );
   const staying = status.processes.filter(
     (process) =>
@@ -120,7 +120,7 @@ export function exclusionWaits(view: View): Map<Member, string | undefined> {
       processes.length > 0 &&
       !chosen.some((member) => member.group.processClass === processClass),
   );
-  const gate = basic(status) ?? settled(status, SETTLED_SECONDS.exclude);
+  const gate = basic(status) ?? settled(status, SETTLED_SECONDS);
   for (const member of chosen) {
     const isHeld = starved && member.processes.length > 0;
     waits.set(member, isHeld ? `the exclusion of ${starved.group.id}, which goes with it` : gate);
@@ -144,89 +144,15 @@ export function exclusionSteps(view: View): FdbStep[] {
   }));
 }
 
-/** One that was confirmed and has since stopped reporting is checked again. */
-export const needsConfirming = (member: Member): boolean =>
-  !isConfirmed(member) || (isAbsent(member) && !member.entry.removal?.isConfirmedAbsent);
-
-export function confirmationWait(member: Member, status: Status): string | undefined {
-  const blinding = blindingMessageIn(status);
-  if (blinding !== undefined) return `a complete status, but it says ${blinding}`;
-  // A blocking `exclude` of an id that matches nothing returns at once, as if all were well.
-  if (!member.entry.isReported) {
-    return 'the database to report this id; if the group never ran, list it in spec.processGroupsToRemoveWithoutExclusion';
-  }
-  return burdenOf(member, status) ?? basic(status, 1) ?? settled(status, SETTLED_SECONDS.exclude);
-}
-
-export function confirmationSteps(view: View): FdbStep[] {
-  const { status } = view;
-  if (!status) return [];
-  const naming = namingOf(view, status);
-  const due = view.members.filter(
-    (member) => isMarked(member) && member.isExcluded && needsConfirming(member),
-  );
-  const targetsOf = (member: Member) => [
-    ...listedTargets(member.group.id, addressesOf(member), status),
-    // FoundationDB cannot find a stopped log server by its locality.
-    ...(holdsLogs(member.group.processClass)
-      ? addressTargets(member.group.id, addressesOf(member), naming)
-      : []),
-  ];
-  // A dead member's data takes long to be copied anew, and must not hold up those that are known to be empty.
-  return [due.filter((member) => !isAbsent(member)), due.filter(isAbsent)].flatMap((alike) =>
-    byWait(alike, (member) => confirmationWait(member, status)).map(([waitingFor, members]) => ({
-      action: 'ConfirmExclusion',
-      reason: 'only a blocking exclude shows that no data is left',
-      members: idsOf(members),
-      waitingFor,
-      targets: distinct(members.flatMap(targetsOf)),
-      removals: members.map((member) => ({
-        id: member.group.id,
-        markedAt: member.entry.removal?.markedAt ?? 0,
-        wasAbsent: isAbsent(member),
-      })),
-    })),
-  );
-}
-
-export function inclusionSteps(view: View): FdbStep[] {
-  const { status, members, spec } = view;
-  if (!status) return [];
-  const listed = (member: Member) => listedTargets(member.group.id, addressesOf(member), status);
-  const isInherited = (target: string) =>
-    members.some(
-      (member) =>
-        !isMarked(member) &&
-        member.processes.some(
-          ({ address }) => address && (address.host === target || endpointOf(address) === target),
-        ),
-    );
-  const over = members.filter(({ isOver }) => isOver);
-  const marked = members.filter(isMarked);
-  // A stopped log's address was excluded only to confirm it, and must not stay on a pod that has that address now.
-  const stray = usesLocalities(spec, status)
-    ? marked
-        .filter(({ processes }) => processes.length === 0)
-        .flatMap(listed)
-        .filter(isInherited)
-    : [];
-  const needed = marked.flatMap(listed).filter((target) => !stray.includes(target));
-  const targets = distinct([...over.flatMap(listed), ...stray]).filter((target) => !needed.includes(target));
-  if (targets.length === 0) return [];
-  const isRecovered = status.recovery === 'fully_recovered' || status.recovery === 'all_logs_recruited';
-  return [
-    {
-      action: 'Include',
-      reason:
-        over.length > 0
-          ? 'its pod and claim are gone or replaced'
-          : 'an excluded address has passed to another pod',
-      members: idsOf(over),
-      waitingFor:
-        basic(status) ??
-        settled(status, SETTLED_SECONDS.include) ??
-        (isRecovered ? undefined : 'the recovery to finish'),
-      targets,
-    },
-  ];
+/** A peer can fail after an exclusion has begun, and leave the data nowhere to go. */
+export function roomSteps(view: View): FdbStep[] {
+  const { status, members } = view;
+  const draining = members.filter((member) => isMarked(member) && member.isExcluded && !isConfirmed(member));
+  return distinct(draining.map(({ group }) => group.processClass))
+    .filter((processClass) => status && !leavesEnoughZones(view, status, [], processClass))
+    .map((processClass) => ({
+      action: 'AddPods',
+      reason: `too few ${processClass} zones remain to take the excluded data`,
+      waitingFor: reliefFor(view, processClass),
+    }));
 }

@@ -1,6 +1,6 @@
-import { textAt } from '../../../json/path.js';
 import type { JsonObject } from '../../../json/value.js';
 import { namespaceOf } from '../../../kinds/resources.js';
+import { isDeleting, labelOf } from '../../fields.js';
 import { flagAt } from '../model/fields.js';
 import type { Refusal } from '../model/view.js';
 
@@ -14,15 +14,14 @@ export function refusalOf(
 ): Refusal | undefined {
   if (isRunByOperator)
     return { reason: 'OperatorOwnsPods', message: 'the FoundationDB operator, which owns the pods' };
-  if (textAt(cluster, ['metadata', 'labels', MANAGE_LABEL]) !== 'true') {
+  if (labelOf(cluster, MANAGE_LABEL) !== 'true') {
     return { reason: 'NotOptedIn', message: `the cluster to opt in with the label ${MANAGE_LABEL}: "true"` };
   }
   if (!namespaces.includes(namespaceOf(cluster))) {
     return { reason: 'NamespaceNotManaged', message: `the flag --manage-namespace ${namespaceOf(cluster)}` };
   }
   if (flagAt(cluster, ['spec', 'skip'])) return { reason: 'Skipped', message: 'spec.skip to be unset' };
-  const isDeleting = textAt(cluster, ['metadata', 'deletionTimestamp']) !== undefined;
-  return isDeleting
+  return isDeleting(cluster)
     ? { reason: 'Deleting', message: 'nothing more, since the cluster is being deleted' }
     : undefined;
 }

@@ -72,7 +72,9 @@ export function progressOf(
 
   const isExcluded = isListed(entry.id, tracked.addresses, naming);
   const isClear =
-    isExcluded && burdenOf({ processes, entry: { ...entry, removal: tracked } }, naming.status) === undefined;
+    isExcluded &&
+    entry.isReported &&
+    burdenOf({ processes, entry: { ...entry, removal: tracked } }, naming.status) === undefined;
   return { removal: confirmed(facts, entry, tracked, isClear), isOver: false, isExcluded, isFinished: false };
 }
 

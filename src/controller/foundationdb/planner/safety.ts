@@ -2,8 +2,9 @@
 import { isStateful } from '../model/redundancy.js';
 import type { Status } from '../model/status.js';
 import { idsOf, isConfirmed, isMarked, type Member, type View } from '../model/view.js';
+import { confirmationWait, needsConfirming } from './confirmation.js';
 import { areCoordinatorsAccountedFor, isCoordinator } from './coordinators.js';
-import { confirmationWait, exclusionWaits, needsConfirming } from './exclusion.js';
+import { exclusionWaits } from './exclusion.js';
 import { figuresAreCurrent, soundStatus, tolerant } from './gates.js';
 import { zoneOf } from './marks.js';
 import { connectionStringOf } from './publication.js';
