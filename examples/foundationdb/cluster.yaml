@@ -17,5 +17,3 @@ spec:
     storage: 5
     log: 4
     stateless: 3
-  # Only for the first start. Make up an id of your own. From then on the ConfigMap orders-config has the string.
-  seedConnectionString: orders:q7Lm2xVd@orders-log-0.orders.data.svc.cluster.local:4501,orders-log-1.orders.data.svc.cluster.local:4501,orders-log-2.orders.data.svc.cluster.local:4501
