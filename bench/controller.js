@@ -1,5 +1,6 @@
 // `node bench/controller.js`, after a build and on Linux: the controller with 1,000 clusters on a real API server.
-// It runs twice. The first time every cluster answers; the second time 50 of them take each call and hang.
+// It runs twice. The first time 50 clusters take each call and hang; the second time they answer.
+import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -80,7 +81,9 @@ async function measure(objects, steadySeconds) {
     const began = performance.now();
     const env = { NODE_EXTRA_CA_CERTS: undefined, NODE_OPTIONS: undefined };
     controller = start(process.execPath, [CLI, 'controller', '--kubeconfig', plane.kubeconfig], { env });
-    await eventually(() => seen.done.size === OTHERS, { seconds: 300 });
+    await eventually(() => assert.equal(seen.done.size, OTHERS, `only ${seen.done.size} are up to date`), {
+      seconds: 300,
+    });
     await sleep(steadySeconds * 1000);
     const seconds = [...seen.done.values()].map((at) => (at - began) / 1000);
     const [, peak] = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${controller.child.pid}/status`, 'utf8'));
@@ -100,8 +103,11 @@ async function measure(objects, steadySeconds) {
 
 await installPrograms();
 const remote = await startRemote();
-const sound = await measure(fleet(remote, remote.answering), 0);
 const hung = await measure(fleet(remote, remote.hanging), STEADY_SECONDS);
+console.error(
+  `With clusters that hang: ${hung.last.toFixed(1)} s and ${Math.round(hung.megabytes)} MB. Now without.`,
+);
+const sound = await measure(fleet(remote, remote.answering), 0);
 remote.stop();
 
 const row = (title, { first, median, last, megabytes }) =>

@@ -124,7 +124,10 @@ export async function startFleet({ crds = [], controllers, webhook = true } = {}
           return status;
         },
         { seconds: 90 },
-      ),
+      ).catch((error) => {
+        console.error(`The controller's log ends:\n${controller.output().slice(-3000)}`);
+        throw error;
+      }),
     /** All that the controller has logged or written for people to read. */
     published: async () =>
       controller.output() + (await plane.must(['get', 'events,clusterstates', '-A', '-oyaml'])),

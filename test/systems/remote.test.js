@@ -4,7 +4,7 @@ import { stringify } from 'yaml';
 import { attempt, getText, parseAnswer } from '../../src/kube/remote-call.js';
 import { remoteOf } from '../../src/kube/remote-kubeconfig.js';
 import { readSecret } from '../../src/kube/remote-secret.js';
-import { createAuthority } from '../../src/webhook/certificates.js';
+import { selfSigned } from '../../src/webhook/certificates.js';
 import { freePort } from '../support/processes.js';
 import { kubeconfigOf, startServer } from './fleet.js';
 
@@ -90,7 +90,7 @@ describe('a call', () => {
   });
 
   test('presents a client certificate', async () => {
-    const { key, cert } = await createAuthority(1);
+    const { key, cert } = await selfSigned(['127.0.0.1'], 1);
     const echo = ({ socket }, response) =>
       response.end(JSON.stringify(String(socket.getPeerX509Certificate())));
     const server = await serving(echo, { requestCert: true, rejectUnauthorized: false });
@@ -102,7 +102,7 @@ describe('a call', () => {
 
   test('checks the certificate, unless the kubeconfig says not to', async () => {
     const server = await serving();
-    const stranger = { ...server, ca: (await createAuthority(1)).cert };
+    const stranger = { ...server, ca: (await selfSigned(['127.0.0.1'], 1)).ca };
     expect((await read(stranger)).fault).toMatch(/^TLS failed \(\w+\)$/);
     expect((await read(server, { cluster: { 'tls-server-name': 'other.example.test' } })).fault).toBe(
       'TLS failed (ERR_TLS_CERT_ALTNAME_INVALID)',

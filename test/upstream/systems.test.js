@@ -28,11 +28,13 @@ test('Hive gets its version label', async () => {
 });
 
 test('Kubermatic gets its node finalizer, and its release', async () => {
-  const started = await addCluster(fleet, 'started', kubeconfigOf(fleet.plane));
+  // The CRD requires these, and no webhook runs here to fill them in.
+  const spec = { cloud: { providerName: 'hetzner' }, clusterNetwork: { dnsDomain: 'cluster.local' } };
+  const started = await addCluster(fleet, 'started', kubeconfigOf(fleet.plane), { spec });
   await fleet.shows(started, { health: 'Healthy', version: '1.34.2', plan: [] });
   expect((await fleet.get(started)).metadata.finalizers).toEqual(['kubermatic.k8c.io/delete-nodes']);
   const finalizers = ['kubermatic.k8c.io/cleanup-etcdbackupconfigs'];
-  const unstarted = await fleet.create(example('kubermatic', { metadata: { finalizers } }));
+  const unstarted = await fleet.create(example('kubermatic', { metadata: { finalizers }, spec }));
   await fleet.remove(unstarted);
   await eventually(async () => !(await fleet.exists(unstarted)));
 });
