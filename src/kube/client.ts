@@ -79,13 +79,15 @@ export const queryOf = (resource: Resource, { namespace, labelSelector = '' }: S
  * here, since its parser rounds large integers and its watches end every 30 seconds.
  */
 export class Client {
-  private readonly pool = new Agent({ keepAlive: true, timeout: IDLE_MS, maxSockets: MAX_CONNECTIONS });
-  private readonly urgentPool = new Agent({ keepAlive: true, timeout: IDLE_MS });
   private calls = 0;
 
   private constructor(
     private readonly config: KubeConfig,
     readonly server: string,
+    private readonly pools = {
+      usual: new Agent({ keepAlive: true, timeout: IDLE_MS, maxSockets: MAX_CONNECTIONS }),
+      urgent: new Agent({ keepAlive: true, timeout: IDLE_MS }),
+    },
   ) {}
 
   /** From a kubeconfig file, or with none from the pod's service account. */
@@ -116,6 +118,11 @@ export class Client {
     return this.config.getContextObject(this.config.getCurrentContext())?.namespace?.trim() || 'default';
   }
 
+  /** A client on the same connections, whose `isBusy` counts only its own calls. */
+  fork(): Client {
+    return new Client(this.config, this.server, this.pools);
+  }
+
   /** Whether so many calls are under way that more at once would finish none sooner. */
   get isBusy(): boolean {
     return this.calls >= MAX_CONNECTIONS / 2;
@@ -123,7 +130,7 @@ export class Client {
 
   /** @throws ApiError for an answer other than success. */
   call(path: string, options: CallOptions = {}): Promise<JsonObject> {
-    const pool = options.isUrgent ? this.urgentPool : this.pool;
+    const pool = options.isUrgent ? this.pools.urgent : this.pools.usual;
     this.calls++;
     return withTimeLimit(CALL_TIMEOUT_MS, options.signal, async (signal) => {
       const response = await this.send(path, { ...options, signal }, pool);
