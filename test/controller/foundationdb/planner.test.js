@@ -155,3 +155,20 @@ test("between two of its pods, the operator's claims show that it runs the clust
   };
   expect(isRunByOperator(specOf(new Scene().cluster), { pods: [], claims: [claim] })).toBe(true);
 });
+
+test('without a seed, coordinators are chosen from pods that are placed but cannot start yet', () => {
+  const scene = new Scene({ isNew: true });
+  scene.spec.seedConnectionString = undefined;
+  for (const { pod } of scene.groups.values()) pod.status = { phase: 'Pending' };
+  scene.groups.get('log-1').pod.spec.nodeName = 'node-log-0';
+  const look = () =>
+    scene
+      .look(undefined, { reading: { reason: 'NoConnectionString', message: 'none' } })
+      .step('CreateConnectionString');
+  expect(look().addresses).toEqual(
+    [0, 2, 3].map((ordinal) => `db-log-${ordinal}.db.data.svc.cluster.local:4501`),
+  );
+  scene.pass(121);
+  scene.cluster.metadata.creationTimestamp = scene.time();
+  expect(look().waitingFor).toContain('may hold a database');
+});
