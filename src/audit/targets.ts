@@ -5,7 +5,7 @@ import { bindingMatches, matches } from '../engine/match.js';
 import { parseKind } from '../kinds/resources.js';
 import type { Resource } from '../kube/client.js';
 import type { Policy } from '../policy/model.js';
-import { PolicySet } from '../policy/policy-set.js';
+import type { PolicySet } from '../policy/policy-set.js';
 import type { MatchResources } from '../policy/specs.js';
 
 /** One version of a kind, with the policies that judge it in that version. */
@@ -38,7 +38,7 @@ export function targetsOf(set: PolicySet, resources: readonly Resource[]): Targe
       .filter((resource) => chosen.includes(resource))
       .map((resource) => {
         const policies = set.policies.filter((_, index) => chosen[index] === resource);
-        return { resource, set: new PolicySet(policies, set.objects, set.exceptions) };
+        return { resource, set: set.narrowedTo(policies) };
       });
     return first ? [[first, ...others]] : [];
   });

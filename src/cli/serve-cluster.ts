@@ -1,4 +1,5 @@
 /** The parts of `serve` that need a cluster, put together. */
+import { setTimeout as sleep } from 'node:timers/promises';
 import { nameOf } from '../kinds/resources.js';
 import type { Client } from '../kube/client.js';
 import { ClusterContext } from '../kube/cluster-context.js';
@@ -11,6 +12,9 @@ import { PolicyStatus } from '../webhook/policy-status.js';
 import { Registration } from '../webhook/registration.js';
 import { Replica, type Surroundings } from '../webhook/replica.js';
 import type { ServeOptions } from './serve-options.js';
+
+/** A stored Policy may name a kind that cannot be listed. It then fails by its failurePolicy, and holds up no other. */
+const FIRST_LIST_MS = 5000;
 
 interface Place {
   readonly client: Client;
@@ -40,8 +44,9 @@ export function joinCluster(options: ServeOptions, place: Place, { supplied, ...
     for (const { fault } of files.settings?.strays(set.policies) ?? []) service.log.warn(formatFault(fault));
   };
   void (async () => {
+    await context.prepare(files.set);
     for await (const joined of watchClusterPolicies(client, files, { signal, onError: warn })) {
-      await context.prepare(joined.set);
+      await Promise.race([context.prepare(joined.set), sleep(FIRST_LIST_MS, undefined, { ref: false })]);
       if (!service.policies) warnOfStrays(joined);
       replica.enforce(joined);
     }

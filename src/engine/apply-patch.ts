@@ -5,12 +5,16 @@ import type { PatchOperationSpec } from '../policy/specs.js';
 
 /** Whether `whole` has all that `part` says. The API server adds defaults to an item once it is in a list. */
 function subsumes(whole: Json | undefined, part: Json): boolean {
+  if (whole === part) return true;
   if (isArray(part))
     return (
       isArray(whole) && whole.length === part.length && part.every((item, i) => subsumes(whole[i], item))
     );
-  if (!isObject(part)) return whole === part;
-  return isObject(whole) && Object.entries(part).every(([key, item]) => subsumes(own(whole, key), item));
+  return (
+    isObject(part) &&
+    isObject(whole) &&
+    Object.entries(part).every(([key, item]) => subsumes(own(whole, key), item))
+  );
 }
 
 function add(document: Json, pointer: string, value: Json): Json {

@@ -1,38 +1,26 @@
+import { tally } from '../cel/cost.js';
 import { diff } from '../json/diff.js';
 import { EditError, removeAt, setAt } from '../json/edit.js';
-import { listAt, resolvePointer, startsWith, valueAt, type Path } from '../json/path.js';
+import { childOf, listAt, resolvePointer, startsWith, valueAt, type Path } from '../json/path.js';
 import { isObject, jsonEquals, type Json, type JsonObject } from '../json/value.js';
 import type { Edit } from '../policy/model.js';
 import { applyRepeatably } from './apply-patch.js';
+import { WriteLog, type Author } from './conflicts.js';
+import { PATCH_TOO_LARGE, type PatchRoom } from './patch/patch-size.js';
 import { FINALIZERS, isTerminating } from './termination.js';
-
-export interface Author {
-  readonly policy: string;
-  readonly rule: string;
-}
-
-/** What a mutation wants at a path. An undefined value is a removal. */
-interface Write {
-  readonly author: Author;
-  readonly path: Path;
-  readonly value: Json | undefined;
-}
-
-export interface Conflict {
-  readonly path: Path;
-  readonly winner: Author;
-  readonly loser: Author;
-}
 
 /** An object during one pass of the mutations, with a record of who wrote where. */
 export class Draft {
-  readonly conflicts: Conflict[] = [];
-  private readonly writes: Write[] = [];
+  readonly log = new WriteLog();
+
+  /** What the current rule has copied. With it, a rule that edits each item of a list copies the list once. */
+  private readonly copies = new Set<Json>();
 
   constructor(
     public object: JsonObject,
     /** Paths that must be left as they are. */
     private readonly frozen: readonly Path[],
+    private readonly room: PatchRoom,
   ) {}
 
   /**
@@ -40,26 +28,36 @@ export class Draft {
    * @throws EditError
    */
   apply(edits: readonly Edit[], author: Author): void {
-    const edited = edits.reduce<Json>((object, edit) => {
+    this.copies.clear();
+    const edited = edits.reduce<Json>((object, edit, index) => {
+      tally(10);
+      if (this.isHarmless(edit)) return this.edited(object, edit, author);
+      // This edit may be undone, so it changes nothing in place. The more edits, the longer the lists that it copies.
+      this.copies.clear();
+      tally(index);
       const next = this.edited(object, edit, author);
       return this.isPermitted(object, next) ? next : object;
     }, this.object);
     if (!isObject(edited)) throw new EditError('the result is not an object');
+    if (!this.room.take(this.object, edited)) throw new EditError(PATCH_TOO_LARGE);
     this.object = edited;
   }
 
   private edited(object: Json, edit: Edit, author: Author): Json {
     switch (edit.verb) {
       case 'default': {
-        const isVacant = isVacantAt(object, edit.path);
-        this.note({ ...edit, author }, isVacant);
-        return isVacant ? setAt(object, edit.path, edit.value) : object;
+        const { path, value } = edit;
+        const isVacant = isVacantAt(object, path);
+        this.log.note({ author, path, value }, isVacant);
+        return isVacant ? setAt(object, path, value, this.copies) : object;
       }
-      case 'set':
-        this.note({ ...edit, author }, true);
-        return hasRoomFor(object, edit.path) ? setAt(object, edit.path, edit.value) : object;
+      case 'set': {
+        const { path, value } = edit;
+        this.log.note({ author, path, value }, true);
+        return hasRoomFor(object, path) ? setAt(object, path, value, this.copies) : object;
+      }
       case 'remove':
-        this.note({ ...edit, author, value: undefined }, true);
+        this.log.note({ author, path: edit.path, value: undefined }, true);
         return removeAt(object, edit.path);
       case 'finalizer': {
         const present = listAt(object, FINALIZERS);
@@ -73,11 +71,18 @@ export class Draft {
           const path = resolvePointer(object, pointer);
           const isInsertion = op !== 'replace' && (typeof path.at(-1) === 'number' || path.at(-1) === '-');
           if (op !== 'test' && !isInsertion && jsonEquals(valueAt(patched, path), value))
-            this.note({ author, path, value }, true);
+            this.log.note({ author, path, value }, true);
         }
         return patched;
       }
     }
+  }
+
+  /** Whether an edit is known by its path alone to be permitted. */
+  private isHarmless(edit: Edit): boolean {
+    if (edit.verb !== 'default' && edit.verb !== 'set') return false;
+    const touches = (guarded: Path) => startsWith(edit.path, guarded) || startsWith(guarded, edit.path);
+    return !touches(FINALIZERS) && !this.frozen.some(touches);
   }
 
   private isPermitted(before: Json, after: Json): boolean {
@@ -90,34 +95,19 @@ export class Draft {
       (path) => diff(valueAt(before, path) ?? null, valueAt(after, path) ?? null).length === 0,
     );
   }
-
-  private note(write: Write, takesEffect: boolean): void {
-    for (const earlier of this.writes) {
-      if (earlier.author === write.author || !disagree(earlier, write)) continue;
-      const [winner, loser] = takesEffect ? [write.author, earlier.author] : [earlier.author, write.author];
-      this.conflicts.push({ path: write.path, winner, loser });
-    }
-    if (takesEffect) this.writes.push(write);
-  }
 }
 
 /** Whether every parent of `path` is a map or can be made one. A mistyped parent is for validation to report. */
 function hasRoomFor(object: Json, path: Path): boolean {
-  return path.every((step, depth) => {
-    const parent = valueAt(object, path.slice(0, depth)) ?? {};
-    return typeof step === 'number' ? valueAt(parent, [step]) !== undefined : isObject(parent);
+  let parent: Json = object;
+  return path.every((step) => {
+    const child = childOf(parent, step);
+    const fits = typeof step === 'number' ? child !== undefined : isObject(parent);
+    parent = child ?? {};
+    return fits;
   });
 }
 
 function isVacantAt(object: Json, path: Path, alsoEmpty: Json = null): boolean {
   return jsonEquals(valueAt(object, path) ?? alsoEmpty, alsoEmpty) && hasRoomFor(object, path);
-}
-
-/** Two writes disagree if they give one path two values. Adding a key inside the other's map is no quarrel. */
-function disagree(a: Write, b: Write): boolean {
-  const [outer, inner] = a.path.length <= b.path.length ? [a, b] : [b, a];
-  if (!startsWith(inner.path, outer.path)) return false;
-  const implied = valueAt(outer.value, inner.path.slice(outer.path.length));
-  if (implied === undefined && outer === a && outer.value !== undefined) return false;
-  return !jsonEquals(implied, inner.value);
 }

@@ -2,6 +2,7 @@
 import { attempt, EvaluationError } from '../cel/errors.js';
 import type { Value } from '../cel/values.js';
 import { removeAt } from '../json/edit.js';
+import { flatMap } from '../json/lists.js';
 import type { Json, JsonObject } from '../json/value.js';
 import { nameOf, namespaceOf } from '../kinds/resources.js';
 import type { Expression } from '../policy/language/expression.js';
@@ -46,7 +47,7 @@ export function invocationsOf(
       },
     ];
   }
-  return bindings.flatMap((binding): (Invocation | Misconfiguration)[] => {
+  return flatMap(bindings, (binding): (Invocation | Misconfiguration)[] => {
     const misconfigured = ({ message }: Error) => [
       { binding, problem: `failed to configure binding: ${message}` },
     ];
@@ -60,7 +61,7 @@ export function invocationsOf(
     return found.map((params) => ({
       binding,
       params,
-      namespace: namespace instanceof Error ? null : shownNamespace(namespace),
+      namespace: namespace instanceof Error || !policy.needsNamespace ? null : shownNamespace(namespace),
     }));
   });
 }
@@ -95,6 +96,9 @@ function findParams(
   if (found.length > 0 || parameterNotFoundAction === 'Allow') return found;
   return new Error('no params found for policy binding with `Deny` parameterNotFoundAction');
 }
+
+export const scopeOf = ({ params, namespace }: Invocation, request: AdmissionRequest): Scope =>
+  new Scope({ request, params, namespace });
 
 const describeError = (expression: Expression, error: EvaluationError, { secrets }: Scope) =>
   error instanceof OutOfBudget

@@ -5,11 +5,17 @@ import { nameOf } from '../kinds/resources.js';
 import type { Expression } from '../policy/language/expression.js';
 import type { Scope } from '../policy/language/scope.js';
 import type { AdmissionRequest, GroupVersionResource } from '../policy/model.js';
+import { EVENT_GROUPS } from '../policy/policy-set.js';
 import { selects, selectsEverything } from '../policy/selectors.js';
 import type { MatchResources, ResourceRule } from '../policy/specs.js';
 import { namespaceNameOf, storedNamespace, type Context } from './context.js';
 
 const includes = (items: readonly string[], wanted: string) => items.includes(wanted) || items.includes('*');
+
+function entryMatches(entry: string, resource: string, subResource: string): boolean {
+  const [name, sub] = entry.includes('/') ? entry.split('/') : [entry, ''];
+  return (name === '*' || name === resource) && (sub === '*' || sub === subResource);
+}
 
 function ruleMatches(rule: ResourceRule, request: AdmissionRequest, target: GroupVersionResource): boolean {
   const { scope = '*', resourceNames = [] } = rule;
@@ -18,10 +24,7 @@ function ruleMatches(rule: ResourceRule, request: AdmissionRequest, target: Grou
     includes(rule.operations, request.operation) &&
     includes(rule.apiGroups, target.group) &&
     includes(rule.apiVersions, target.version) &&
-    rule.resources.some((entry) => {
-      const [resource, sub = ''] = entry.split('/');
-      return (resource === '*' || resource === target.resource) && (sub === '*' || sub === subResource);
-    }) &&
+    rule.resources.some((entry) => entryMatches(entry, target.resource, subResource)) &&
     (scope === '*' || (scope === 'Cluster') === (namespaceNameOf(request) === '')) &&
     (resourceNames.length === 0 || resourceNames.includes(name))
   );
@@ -43,9 +46,6 @@ function namesResource(
     return names(resource);
   return matchPolicy !== 'Exact' && names(resource) && !names(requestResource);
 }
-
-/** Events are the one resource that the API server serves in two groups. */
-const EVENT_GROUPS = ['', 'events.k8s.io'];
 
 /** Whether the rules name this resource, in the request's version or in any other. */
 export function namesAnyVersion(rules: readonly ResourceRule[], request: AdmissionRequest): boolean {
@@ -94,7 +94,7 @@ export function bindingMatches(
 }
 
 function isSelectedBy(match: MatchResources, request: AdmissionRequest, context: Context): boolean | Error {
-  if (namesWrite(match.excludeResourceRules ?? [], match, request)) return false;
+  if (match.excludeResourceRules && namesWrite(match.excludeResourceRules, match, request)) return false;
   const { objectSelector = {}, namespaceSelector = {} } = match;
   const isSelected = (object: JsonObject | null) => object !== null && selects(objectSelector, object);
   if (!selectsEverything(objectSelector) && !isSelected(request.object) && !isSelected(request.oldObject))

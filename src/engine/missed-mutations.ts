@@ -4,8 +4,8 @@ import { formatPath, startsWith, type Path } from '../json/path.js';
 import type { JsonObject } from '../json/value.js';
 import { frozenPaths } from '../kinds/frozen.js';
 import type { AdmissionRequest } from '../policy/model.js';
+import type { Author } from './conflicts.js';
 import type { Finding } from './decision.js';
-import type { Author } from './draft.js';
 import type { Mutated } from './mutate.js';
 
 export interface StoredFinding extends Finding {

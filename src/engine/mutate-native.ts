@@ -4,14 +4,14 @@ import { attempt, EvaluationError } from '../cel/errors.js';
 import { diff } from '../json/diff.js';
 import { jsonEquals, type JsonObject } from '../json/value.js';
 import { knownSchema } from '../kinds/schemas.js';
-import { Scope } from '../policy/language/scope.js';
 import type { AdmissionRequest, Binding, MutatingPolicy, NativeMutation } from '../policy/model.js';
 import type { PolicySet } from '../policy/policy-set.js';
 import type { Context } from './context.js';
 import { denies, type Finding, type NativeOrigin } from './decision.js';
 import { Exemptions, lifted } from './exceptions.js';
-import { evaluate, invocationsOf, meetsConditions, type Invocation } from './invocations.js';
+import { evaluate, invocationsOf, meetsConditions, scopeOf, type Invocation } from './invocations.js';
 import type { Applied, Mutated } from './mutate.js';
+import { PATCH_TOO_LARGE, PatchRoom } from './patch/patch-size.js';
 import { PATCHERS, Undecodable } from './patch/patchers.js';
 
 interface Run extends Invocation {
@@ -55,6 +55,7 @@ class Mutator {
   readonly applied: Applied[] = [];
   readonly findings: Finding[] = [];
   private readonly exemptions: Exemptions;
+  private readonly room = new PatchRoom();
 
   constructor(
     private readonly set: PolicySet,
@@ -103,7 +104,7 @@ class Mutator {
       return undefined;
     }
     // Each mutation has its own budget, and its own values of the variables.
-    const scope = new Scope({ ...run, request: this.request });
+    const scope = scopeOf(run, this.request);
     const patch = evaluate(expression, scope);
     if (patch instanceof Error) return { rule, message: patch.message, reason: 'Invalid' };
 
@@ -114,6 +115,7 @@ class Mutator {
       const reason = after instanceof Undecodable ? 'InternalError' : 'Invalid';
       return { rule, message: scope.secrets.scrub(scope.secrets.explain(after)), reason };
     }
+    if (!this.room.take(before, after)) return { rule, message: PATCH_TOO_LARGE, reason: 'Invalid' };
     if (!jsonEquals(before, after)) {
       this.applied.push({ policy: policy.name, rule, before, after });
       this.request = { ...this.request, object: after };

@@ -1,17 +1,20 @@
 import { EvaluationError } from '../cel/errors.js';
 import { diff, type Change } from '../json/diff.js';
 import { EditError } from '../json/edit.js';
+import { flatMap } from '../json/lists.js';
 import { formatPath } from '../json/path.js';
 import type { JsonObject } from '../json/value.js';
 import { frozenPaths } from '../kinds/frozen.js';
 import { NotKnown } from '../policy/language/scope.js';
 import type { AdmissionRequest, Mutation, PlimsollPolicy } from '../policy/model.js';
 import type { PolicySet } from '../policy/policy-set.js';
+import type { Author, Conflict } from './conflicts.js';
 import type { Context } from './context.js';
 import { denies, type Finding } from './decision.js';
-import { Draft, type Author, type Conflict } from './draft.js';
+import { Draft } from './draft.js';
 import { Exemptions, lifted } from './exceptions.js';
 import { mutateNatively } from './mutate-native.js';
+import { PatchRoom } from './patch/patch-size.js';
 import { errorFinding, Subject } from './subject.js';
 import { onlyReleases } from './termination.js';
 
@@ -84,8 +87,9 @@ function withoutLifted(policies: readonly PlimsollPolicy[], exemptions: Exemptio
 
 function settle(policies: readonly PlimsollPolicy[], original: JsonObject, subject: Subject): Mutated {
   const passes: Pass[] = [];
+  const room = new PatchRoom();
   for (let object = original; passes.length < MAX_PASSES;) {
-    const pass = runPass(policies, object, subject);
+    const pass = runPass(policies, object, subject, room);
     passes.push(pass);
     if (diff(object, pass.object).length === 0) {
       const changes = diff(original, object);
@@ -128,8 +132,9 @@ function runPass(
   policies: readonly PlimsollPolicy[],
   start: JsonObject,
   { request, context }: Subject,
+  room: PatchRoom,
 ): Pass {
-  const draft = new Draft(start, frozenPaths(start, request.operation === 'UPDATE'));
+  const draft = new Draft(start, frozenPaths(start, request.operation === 'UPDATE'), room);
   const [applied, errors]: [Applied[], Finding[]] = [[], []];
   let subject = new Subject({ ...request, object: start }, context);
   for (const policy of policies) {
@@ -144,7 +149,7 @@ function runPass(
       subject = new Subject({ ...request, object: draft.object }, context);
     }
   }
-  return { object: draft.object, applied, errors, conflicts: draft.conflicts };
+  return { object: draft.object, applied, errors, conflicts: draft.log.conflicts };
 }
 
 /** Applies one rule to the draft, and returns the cause if it could not. */
@@ -155,7 +160,7 @@ function runRule(
   const scope = run.subject.scopeOf(run.policy);
   try {
     scope.place = scope.root;
-    const edits = rule.places(scope).flatMap((place) => {
+    const edits = flatMap(rule.places(scope), (place) => {
       scope.place = place;
       return rule.applies(scope) ? rule.edits(scope) : [];
     });

@@ -1,3 +1,4 @@
+import { tally } from '../cel/cost.js';
 import { equals } from '../cel/equality.js';
 import { childOf, type Path } from '../json/path.js';
 import type { Json } from '../json/value.js';
@@ -29,6 +30,7 @@ export class StoredProblems {
 
   forgive({ path, reason, value }: Problem, object: Json): boolean {
     const alike = this.unclaimed.get(fieldIdentity(path, object) + reason) ?? [];
+    tally(alike.length);
     const index = alike.findIndex((stored) => equals(stored.value, value));
     return index >= 0 && alike.splice(index, 1).length > 0;
   }

@@ -1,4 +1,5 @@
 /** What one validation finds in one object, before anything is forgiven. */
+import { tally } from '../cel/cost.js';
 import { attempt, EvaluationError } from '../cel/errors.js';
 import { NotKnown, type Scope } from '../policy/language/scope.js';
 import type { Problem, Validation } from '../policy/model.js';
@@ -21,6 +22,7 @@ export function troublesOf(rule: Validation, scope: Scope): Trouble[] | undefine
     scope.place = place;
     const found = troublesAt(rule, scope, seen);
     if (found === undefined) continue;
+    tally(found.length * 100);
     troubles ??= [];
     for (const trouble of found) troubles.push(trouble);
     if (scope.isSpent()) break;

@@ -1,12 +1,13 @@
 /** ValidatingAdmissionPolicy, with the API server's meaning and wording. */
 import { trimSpace } from '../cel/text.js';
 import { typeNameOf } from '../cel/values.js';
-import { OutOfBudget, Scope } from '../policy/language/scope.js';
+import { flatMap } from '../json/lists.js';
+import { OutOfBudget, type Scope } from '../policy/language/scope.js';
 import type { AdmissionRequest, Binding, NativeValidation, ValidatingPolicy } from '../policy/model.js';
 import type { Action } from '../policy/specs.js';
 import type { Context } from './context.js';
 import { outcomeOf, type Finding } from './decision.js';
-import { evaluate, invocationsOf, meetsConditions, type Invocation } from './invocations.js';
+import { evaluate, invocationsOf, meetsConditions, scopeOf, type Invocation } from './invocations.js';
 
 const MAX_MESSAGE_BYTES = 5 * 1024;
 const MAX_ANNOTATION_LENGTH = 10 * 1024;
@@ -22,7 +23,7 @@ export function validateWithNative(
   context: Context,
   annotations: AuditAnnotations,
 ): Finding[] {
-  return invocationsOf(policy, request, context).flatMap((invocation) => {
+  return flatMap(invocationsOf(policy, request, context), (invocation) => {
     const { binding } = invocation;
     if ('problem' in invocation)
       return [failure(policy, binding, { rule: 'binding', message: invocation.problem, actions: ['Deny'] })];
@@ -65,7 +66,7 @@ function runValidations(
   invocation: Invocation,
 ): Finding[] | OutOfBudget {
   const { binding } = invocation;
-  const scope = new Scope({ ...invocation, request });
+  const scope = scopeOf(invocation, request);
   const results = policy.validations.map(({ expression }) => evaluate(expression, scope));
   if (scope.isSpent()) return new OutOfBudget();
   const messages = policy.validations.map((validation, index) =>
@@ -108,7 +109,7 @@ function annotate(
   annotations: AuditAnnotations,
 ): Finding[] | OutOfBudget {
   if (policy.auditAnnotations.length === 0) return [];
-  const scope = new Scope({ ...invocation, request });
+  const scope = scopeOf(invocation, request);
   const findings = policy.auditAnnotations.flatMap(({ key, value }) => {
     const result = evaluate(value, scope);
     if (typeof result === 'string' && trimSpace(result) !== '') {

@@ -1,5 +1,6 @@
 import { attempt } from '../cel/errors.js';
-import { startsWith, type Path } from '../json/path.js';
+import { flatMap } from '../json/lists.js';
+import { startsWith, toPointer, type Path } from '../json/path.js';
 import { NotKnown } from '../policy/language/scope.js';
 import { BY_STRENGTH, type PlimsollPolicy, type Validation } from '../policy/model.js';
 import { FIELD_TYPES_RULE } from '../policy/rules/field-types.js';
@@ -13,7 +14,7 @@ export function validateWithPolicy(policy: PlimsollPolicy, subject: Subject): Fi
   const met = rules.length > 0 && subject.meets(policy);
   if (met === false) return [];
   if (typeof met !== 'string')
-    return rules.flatMap((rule) => judge(rule, policy, subject, met === true ? undefined : met));
+    return flatMap(rules, (rule) => judge(rule, policy, subject, met === true ? undefined : met));
   const action = BY_STRENGTH.find((strongest) => rules.some((rule) => rule.action === strongest));
   return [errorFinding(policy, { name: 'match', action }, met)];
 }
@@ -99,9 +100,8 @@ function storedProblems(
 export function withoutEchoes(findings: Finding[]): Finding[] {
   const mistyped = findings.filter(({ rule, outcome }) => rule === FIELD_TYPES_RULE && outcome === 'fail');
   if (mistyped.length === 0) return findings;
-  const isEcho = ({ rule, field }: Finding) =>
-    rule !== FIELD_TYPES_RULE &&
-    field !== undefined &&
-    mistyped.some((cause) => startsWith(field, cause.field ?? []));
+  const causes = new Set(mistyped.map(({ field = [] }) => toPointer(field)));
+  const isEcho = ({ rule, field = [] }: Finding) =>
+    rule !== FIELD_TYPES_RULE && field.some((_, depth) => causes.has(toPointer(field.slice(0, depth + 1))));
   return findings.filter((finding) => !isEcho(finding));
 }

@@ -1,3 +1,4 @@
+import { flatMap } from '../json/lists.js';
 import type { AdmissionRequest, Policy } from '../policy/model.js';
 import { OWN_GROUP, type PolicySet } from '../policy/policy-set.js';
 import type { Context } from './context.js';
@@ -33,6 +34,6 @@ export function validate(set: PolicySet, request: AdmissionRequest, context: Con
       ? []
       : validateWithNative(policy, request, context, auditAnnotations);
   };
-  const findings = policies.flatMap((policy) => exemptions.applyTo(policy, judge(policy)));
+  const findings = flatMap(policies, (policy) => exemptions.applyTo(policy, judge(policy)));
   return { findings: withoutEchoes(findings), auditAnnotations };
 }

@@ -1,12 +1,12 @@
+import { MAX_DEPTH, outlineOf, type Outline } from './measure.js';
 import { integer, isArray, isObject, type Json } from './value.js';
 
-/** 2^53 has 16 digits, so `JSON.parse` reads any text without such a number exactly. */
-const MAY_HOLD_LONG_INTEGER = /(?:^|[^"\w.])\d{16}/;
-
-/** `JSON.parse`, with integers exact to 64 bits. */
-export function parseJson(text: string): Json {
+/** `JSON.parse`, with integers exact to 64 bits. `admit` may refuse the document by throwing. */
+export function parseJson(text: string, admit?: (outline: Outline) => void): Json {
   const rounded = JSON.parse(text) as Json;
-  return MAY_HOLD_LONG_INTEGER.test(text) ? parseExactly(text, rounded) : rounded;
+  const outline = outlineOf(rounded);
+  admit?.(outline);
+  return outline.mayBeRounded || outline.depth > MAX_DEPTH ? parseExactly(text, rounded) : rounded;
 }
 
 /** Turns long integers into strings behind a mark that the text cannot know, and back after parsing. */

@@ -3,23 +3,34 @@
  * edit, and of the diff after it, follows the length of its path and not the size of the document.
  */
 import { childOf, toPointer, valueAt, type Path } from './path.js';
-import { isArray, isObject, type Json } from './value.js';
+import { isArray, isObject, setOwn, type Json } from './value.js';
 
 export class EditError extends Error {}
 
-/** Sets the value at `path`, making maps of the parents that are absent or null. */
-export function setAt(document: Json | undefined, path: Path, value: Json, depth = 0): Json {
-  const step = path[depth];
-  if (step === undefined) return value;
-  const current = childOf(document, step);
-  const next = setAt(current, path, value, depth + 1);
-  if (document !== undefined && next === current) return document;
-  if (typeof step === 'number' && isArray(document) && step < document.length)
-    return document.with(step, next);
-  const parent = document ?? {};
-  if (typeof step === 'string' && isObject(parent)) return { ...parent, [step]: next };
-  throw new EditError(`there is no place for ${toPointer(path.slice(0, depth + 1))}`);
+/**
+ * Sets the value at `path`, making maps of the parents that are absent or null. A series of edits
+ * can share `copies`: the maps and lists that it has made, which it then changes in place.
+ */
+export function setAt(document: Json | undefined, path: Path, value: Json, copies?: Set<Json>): Json {
+  const setFrom = (depth: number, parent: Json | undefined): Json => {
+    const step = path[depth];
+    if (step === undefined) return value;
+    const current = childOf(parent, step);
+    const next = setFrom(depth + 1, current);
+    if (parent !== undefined && next === current) return parent;
+    const container = parent ?? {};
+    const hasPlace = typeof step === 'number' ? current !== undefined : isObject(container);
+    if (!hasPlace) throw new EditError(`there is no place for ${toPointer(path.slice(0, depth + 1))}`);
+    const copy = copies?.has(container) ? container : shallowCopy(container);
+    copies?.add(copy);
+    setOwn(copy as Record<string, Json>, String(step), next);
+    return copy;
+  };
+  return setFrom(0, document);
 }
+
+const shallowCopy = (value: Json): Json =>
+  isArray(value) ? [...value] : isObject(value) ? { ...value } : value;
 
 /** As `setAt`, but a final index shifts the items from there on. */
 export function insertAt(document: Json, path: Path, value: Json): Json {

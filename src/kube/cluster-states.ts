@@ -1,3 +1,4 @@
+import type { JsonObject } from '../json/value.js';
 import { CLUSTER_STATES } from '../kinds/cluster-state.js';
 import type { Clusters } from '../policy/language/clusters.js';
 import type { Policy } from '../policy/model.js';
@@ -29,11 +30,16 @@ export class WatchedClusters implements Clusters {
     await Promise.all(Array.from(this.caches.values(), ({ synced }) => synced));
   }
 
-  readonly cluster: Clusters['cluster'] = (kind, namespace, name) =>
-    this.caches.get(keyOf(kind))?.get(name, namespace);
+  readonly cluster: Clusters['cluster'] = (kind, namespace, name) => this.find(kind, namespace, name);
 
-  readonly state: Clusters['state'] = (namespace, name) =>
-    this.caches.get(keyOf(CLUSTER_STATES))?.get(name, namespace);
+  readonly state: Clusters['state'] = (namespace, name) => this.find(CLUSTER_STATES, namespace, name);
+
+  private find(kind: Kind, namespace: string, name: string): JsonObject | undefined | Error {
+    const cache = this.caches.get(keyOf(kind));
+    return cache?.isSynced === false
+      ? new Error(`Plimsoll cannot list the kind ${kind.kind}; let its account list and watch it`)
+      : cache?.get(name, namespace);
+  }
 
   private watch(kind: Kind, keep: WatchOptions['keep']): void {
     if (!this.caches.has(keyOf(kind)))

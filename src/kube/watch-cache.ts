@@ -28,6 +28,7 @@ const withoutManagedFields = (object: JsonObject) =>
 export class WatchCache {
   /** Settles once the first list has arrived. */
   readonly synced: Promise<void>;
+  isSynced = false;
   /** Undefined while the API server does not serve the kind, or if a namespace is asked of a kind that has none. */
   resource: Resource | undefined;
 
@@ -55,6 +56,7 @@ export class WatchCache {
     for (let delay = RETRY_MS.first; !isStopped(); delay = Math.min(delay * 2, RETRY_MS.most)) {
       try {
         let version = await this.relist();
+        this.isSynced = true;
         onListed();
         while (this.resource && version !== undefined) {
           delay = RETRY_MS.first;

@@ -86,14 +86,15 @@ export function compilePolicies(
   const strays = settings?.strays(policies).filter(({ policy }) => !isElsewhere?.(policy)) ?? [];
   if (strays.length > 0) throw new InputError(strays.map(({ fault }) => fault));
 
-  const exceptions = declared('PolicyException').sort((a, b) => (a.name < b.name ? -1 : 1));
+  const exceptions = declared('PolicyException');
   for (const fault of exceptions.flatMap((exception) => idleReferences(exception, policies))) warn(fault);
-  return new PolicySet(
-    policies.map((policy) => settings?.withActions(policy) ?? policy),
-    documents.filter((document) => !isPolicyDocument(document)).map(({ value }) => value),
-    mapAll(exceptions, compileException),
-    own.filter(({ value }) => value.kind === 'Policy'),
-  );
+  return new PolicySet({
+    policies: policies.map((policy) => settings?.withActions(policy) ?? policy),
+    objects: documents.filter((document) => !isPolicyDocument(document)).map(({ value }) => value),
+    exceptions: mapAll(exceptions, compileException),
+    sources: own.filter(({ value }) => value.kind === 'Policy'),
+    origin: { documents: documents.map(({ value }) => value), settings: settings?.document.value },
+  });
 }
 
 /** A slip in the kind or the group must stop the load, or the policy would silently not be enforced. */

@@ -27,7 +27,7 @@ export class Settings {
   private readonly site: Site;
 
   /** @throws InputError */
-  constructor(document: SourceDocument) {
+  constructor(readonly document: SourceDocument) {
     checkDocument(document, settingsSchema);
     this.overrides = (document.value.policies ?? {}) as Record<string, Override>;
     this.site = new Site(document, ['policies']);

@@ -148,12 +148,14 @@ export class StoredPolicies {
     const recompiled = new Set(sets.flatMap(({ policies }) => policies.map(({ name }) => name)));
     const kept = files.policies.filter(({ kind, name }) => kind !== 'Policy' || !recompiled.has(name));
     const written = stored.filter((object) => kindOf(object).kind === 'Policy');
-    return new PolicySet(
-      [...kept, ...sets.flatMap(({ policies }) => policies)],
-      files.objects,
-      [files, ...sets].flatMap(({ exceptions }) => exceptions),
-      [...files.sources, ...written.map((object) => storedDocument(object))],
-    );
+    const inForce = Array.from(this.lastValid.values(), ({ document }) => document.value);
+    return new PolicySet({
+      policies: [...kept, ...sets.flatMap(({ policies }) => policies)],
+      objects: files.objects,
+      exceptions: [files, ...sets].flatMap(({ exceptions }) => exceptions),
+      sources: [...files.sources, ...written.map((object) => storedDocument(object))],
+      origin: { ...files.origin, documents: [...files.origin.documents, ...inForce] },
+    });
   }
 }
 

@@ -1,19 +1,19 @@
-import type { ServerResponse } from 'node:http';
-import express, { type Express, type RequestHandler } from 'express';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import express, { type Express } from 'express';
 import type { Logger } from 'pino';
+import { ifQuick } from '../cel/cost.js';
 import type { Context } from '../engine/context.js';
-import { denies } from '../engine/decision.js';
-import { mutateNatively } from '../engine/mutate-native.js';
-import { mutate, mutateOwn } from '../engine/mutate.js';
-import { validate } from '../engine/validate.js';
-import { formatPath } from '../json/path.js';
 import type { AdmissionRequest } from '../policy/model.js';
 import type { PolicySet } from '../policy/policy-set.js';
-import { readBody } from './body.js';
+import { answerTo, type Answer, type Question } from './answer.js';
+import { BodyReader } from './body.js';
+import { QUICK } from './limits.js';
 import type { Metrics } from './metrics.js';
-import { versionsOf } from './native-hooks.js';
-import { responseTo, type Verdict } from './response.js';
-import { decodeReview, Refusal, type ReviewRequest } from './review.js';
+import { Refusal, refusalFor } from './refusal.js';
+import { decodeReview } from './review.js';
+import { SlowLane } from './slow-lane/lane.js';
+
+const MAX_LOGGED_RESULTS = 20;
 
 /** What the routes depend on. */
 export interface Service {
@@ -26,19 +26,15 @@ export interface Service {
   readonly log: Logger;
 }
 
-type Judge = (set: PolicySet, request: AdmissionRequest, context: Context) => Verdict;
-
 export function createApp(service: Service): Express {
   const app = express().disable('x-powered-by').disable('etag');
-  app.post('/validate', reviewing('validate', validate, service));
-  app.post('/mutate', reviewing('mutate', mutate, service));
-  // With MutatingAdmissionPolicies, the registration asks for the two halves of `/mutate` apart.
-  app.post('/mutate/own', reviewing('mutate', mutateOwn, service));
-  app.post('/mutate/native/:versions', (incoming, response, next) => {
-    const judge: Judge = (...given) =>
-      mutateNatively(...given, (policy) => versionsOf(policy) === incoming.params.versions);
-    return reviewing('mutate', judge, service)(incoming, response, next);
-  });
+  const reviews = new Reviews(service);
+  app.post('/validate', (request, response) => reviews.serve('validate', request, response));
+  app.post('/mutate', (request, response) => reviews.serve('mutate', request, response));
+  app.post('/mutate/own', (request, response) => reviews.serve('mutate-own', request, response));
+  app.post('/mutate/native/:versions', (request, response) =>
+    reviews.serve({ nativeVersions: request.params.versions }, request, response),
+  );
   app.get('/healthz', (_request, response) => sendText(response, 200, 'ok'));
   app.get('/readyz', (_request, response) =>
     sendText(response, service.phase === 'ready' ? 200 : 503, service.phase),
@@ -54,75 +50,51 @@ export function createApp(service: Service): Express {
   return app;
 }
 
-/** The one way out for every review, whatever happens to it. */
-function reviewing(webhook: string, judge: Judge, service: Service): RequestHandler {
-  return async (incoming, response) => {
+class Reviews {
+  private readonly bodies = new BodyReader();
+  private readonly slowLane = new SlowLane();
+
+  constructor(private readonly service: Service) {}
+
+  /** The one way out for every review, whatever happens to it. */
+  async serve(question: Question, incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+    const { metrics, log } = this.service;
+    const webhook = question === 'validate' ? 'validate' : 'mutate';
     try {
-      const body = await readBody(incoming);
+      const body = await this.bodies.read(incoming);
       const started = performance.now();
-      const request = decodeReview(body);
-      const set = service.policies;
-      if (!set) throw new Refusal(503, 'the policies are not known yet');
-      const verdict = judge(set, request, await service.contextOf(set, request));
-      const review = {
-        apiVersion: 'admission.k8s.io/v1',
-        kind: 'AdmissionReview',
-        response: responseTo(request.uid, verdict),
-      };
+      const { review, outcome, results, write } = await this.answer(question, body);
       // A connection that stays open would keep bringing calls to a pod that is going away.
-      if (service.phase === 'draining') response.setHeader('connection', 'close');
-      send(response, 200, 'application/json', JSON.stringify(review));
-      record(service, request, { webhook, verdict, seconds: (performance.now() - started) / 1000 });
+      if (this.service.phase === 'draining') response.setHeader('connection', 'close');
+      send(response, 200, 'application/json', review);
+
+      metrics.countReview(webhook, outcome, (performance.now() - started) / 1000);
+      for (const result of results) metrics.countResult(result);
+      const level = results.length > 0 ? 'info' : 'debug';
+      if (log.isLevelEnabled(level))
+        log[level]({ webhook, ...write, results: results.slice(0, MAX_LOGGED_RESULTS) }, outcome);
     } catch (error) {
-      const refusal = error instanceof Refusal ? error : new Refusal(500, 'the review could not be judged');
-      service.metrics.countReview(webhook, refusal.status < 500 ? 'malformed' : 'failed');
-      // An unforeseen error's message could quote the object, so only its type and its frames are logged.
-      const stack =
-        refusal === error || !(error instanceof Error)
-          ? undefined
-          : [error.name, ...(error.stack?.match(/^ {4}at .*/gm) ?? [])];
-      service.log[stack ? 'error' : 'warn']({ webhook, status: refusal.status, stack }, refusal.message);
-      if (refusal.status === 413) response.setHeader('connection', 'close');
-      sendText(response, refusal.status, refusal.message);
+      const { status, message, frames } = refusalFor(error);
+      metrics.countReview(webhook, status < 500 ? 'malformed' : 'failed');
+      log[frames ? 'error' : 'warn']({ webhook, status, stack: frames }, message);
+      // The API server takes this as leave to call again.
+      if (status === 503) response.setHeader('retry-after', '1');
+      sendText(response, status, message);
     }
-  };
-}
+  }
 
-/** Logs name rules and fields. Messages quote values, so they go to the writer alone. */
-function record(
-  { metrics, log }: Service,
-  request: ReviewRequest,
-  answer: { webhook: string; verdict: Verdict; seconds: number },
-): void {
-  const { webhook, verdict, seconds } = answer;
-  const findings = verdict.findings.filter(({ outcome }) => outcome !== 'pass');
-  const outcome = findings.some(denies) ? 'denied' : verdict.changes?.length ? 'patched' : 'allowed';
-  metrics.countReview(webhook, outcome, seconds);
-  for (const finding of findings) metrics.countFinding(finding);
-
-  const level = findings.length > 0 ? 'info' : 'debug';
-  if (!log.isLevelEnabled(level)) return;
-  const { uid, operation, kind, namespace, name, userInfo, dryRun } = request;
-  const results = findings.slice(0, 20).map(({ policy, rule, outcome: result, field }) => ({
-    policy,
-    rule,
-    result,
-    field: field && formatPath(field),
-  }));
-  log[level](
-    {
-      webhook,
-      uid,
-      operation,
-      kind: kind.kind,
-      namespace,
-      object: name,
-      user: userInfo.username,
-      dryRun,
-      results,
-    },
-    outcome,
-  );
+  private async answer(question: Question, body: Buffer): Promise<Answer> {
+    const { policies: set, metrics } = this.service;
+    const request = body.length > QUICK.bytes ? undefined : ifQuick(QUICK.units, () => decodeReview(body));
+    if (!set) throw new Refusal(503, 'the policies are not known yet');
+    if (request) {
+      const context = await this.service.contextOf(set, request);
+      const answer = ifQuick(QUICK.units, () => answerTo(question, set, request, context));
+      if (answer) return answer;
+    }
+    metrics.slowReviews.inc();
+    return this.slowLane.answer({ question, body, set, contextOf: (it) => this.service.contextOf(set, it) });
+  }
 }
 
 function send(response: ServerResponse, status: number, type: string, body: string): void {

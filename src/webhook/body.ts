@@ -1,28 +1,53 @@
 import type { IncomingMessage } from 'node:http';
-import { Refusal } from './review.js';
+import { inMib, MAX_BODY_BYTES, MAX_BYTES_IN_FLIGHT } from './limits.js';
+import { Refusal } from './refusal.js';
 
-/** Two objects of 3 MiB, each of whose bytes the API server may escape into six, and room for other webhooks' patches. */
-export const MAX_BODY_BYTES = 40 * 1024 * 1024;
+interface Arrival {
+  readonly parts: Buffer[];
+  length: number;
+  readonly reject: (refusal: Refusal) => void;
+}
 
-export function readBody(request: IncomingMessage): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const parts: Buffer[] = [];
-    let length = 0;
-    const refuse = () => {
-      parts.length = 0;
-      reject(new Refusal(413, `the body is larger than ${MAX_BODY_BYTES / 2 ** 20} MiB`));
-    };
-    if (Number(request.headers['content-length']) > MAX_BODY_BYTES) {
-      refuse();
-      return;
-    }
-    request.on('data', (part: Buffer) => {
-      if ((length += part.length) > MAX_BODY_BYTES) refuse();
-      else parts.push(part);
+const tooLarge = () => new Refusal(413, `the body is larger than ${inMib(MAX_BODY_BYTES)}`);
+
+/** Reads the bodies of all requests within one bound. When that is reached the largest gives way, so small ones always arrive. */
+export class BodyReader {
+  private readonly arrivals = new Set<Arrival>();
+  private held = 0;
+
+  read(request: IncomingMessage): Promise<Buffer> {
+    if (Number(request.headers['content-length']) > MAX_BODY_BYTES) return Promise.reject(tooLarge());
+    return new Promise((resolve, reject) => {
+      const arrival: Arrival = { parts: [], length: 0, reject };
+      this.arrivals.add(arrival);
+      request.on('data', (part: Buffer) => this.take(arrival, part));
+      request.on('error', () => this.refuse(arrival, new Refusal(400, 'the body ended early')));
+      request.on('end', () => {
+        const parts = this.release(arrival);
+        resolve(parts.length === 1 && parts[0] ? parts[0] : Buffer.concat(parts));
+      });
     });
-    request.on('end', () =>
-      resolve((parts.length === 1 ? (parts[0] ?? '') : Buffer.concat(parts)).toString()),
-    );
-    request.on('error', () => reject(new Refusal(400, 'the body ended early')));
-  });
+  }
+
+  private take(arrival: Arrival, part: Buffer): void {
+    if (!this.arrivals.has(arrival)) return;
+    arrival.parts.push(part);
+    arrival.length += part.length;
+    this.held += part.length;
+    if (arrival.length > MAX_BODY_BYTES) this.refuse(arrival, tooLarge());
+    if (this.held <= MAX_BYTES_IN_FLIGHT) return;
+    const largest = [...this.arrivals].reduce((a, b) => (a.length >= b.length ? a : b));
+    const limit = inMib(MAX_BYTES_IN_FLIGHT);
+    this.refuse(largest, new Refusal(503, `more than ${limit} of reviews are arriving at once; try again`));
+  }
+
+  private refuse(arrival: Arrival, refusal: Refusal): void {
+    this.release(arrival);
+    arrival.reject(refusal);
+  }
+
+  private release(arrival: Arrival): Buffer[] {
+    if (this.arrivals.delete(arrival)) this.held -= arrival.length;
+    return arrival.parts.splice(0);
+  }
 }

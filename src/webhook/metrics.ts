@@ -1,5 +1,5 @@
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
-import type { Finding } from '../engine/decision.js';
+import type { Result } from './answer.js';
 
 /** Every label's values come from a fixed list or from the loaded policies, never from a request. */
 export class Metrics {
@@ -24,6 +24,12 @@ export class Metrics {
     name: 'plimsoll_rule_results_total',
     help: 'Results of rules other than pass: fail, warn, error or skip.',
     labelNames: ['policy', 'rule', 'result'],
+    registers: [this.registry],
+  });
+
+  readonly slowReviews = new Counter({
+    name: 'plimsoll_slow_reviews_total',
+    help: 'Reviews so large or costly that they were sent to the slow lane.',
     registers: [this.registry],
   });
 
@@ -64,7 +70,7 @@ export class Metrics {
     if (seconds !== undefined) this.duration.observe({ webhook }, seconds);
   }
 
-  countFinding({ policy, rule, outcome }: Finding): void {
-    this.results.inc({ policy, rule, result: outcome });
+  countResult({ policy, rule, result }: Result): void {
+    this.results.inc({ policy, rule, result });
   }
 }

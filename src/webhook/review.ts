@@ -1,19 +1,13 @@
+import { tally } from '../cel/cost.js';
 import { parseJson } from '../json/codec.js';
+import { MAX_DEPTH, type Outline } from '../json/measure.js';
 import { formatPath, valueAt, type Path } from '../json/path.js';
 import { describeKind, isArray, isObject, type Json } from '../json/value.js';
 import type { AdmissionRequest } from '../policy/model.js';
+import { MAX_VALUES } from './limits.js';
+import { Refusal } from './refusal.js';
 
 export type ReviewRequest = AdmissionRequest & Readonly<{ uid: string }>;
-
-/** A request that is answered with an HTTP error instead of a review. */
-export class Refusal extends Error {
-  constructor(
-    readonly status: number,
-    message: string,
-  ) {
-    super(message);
-  }
-}
 
 interface Expectation {
   readonly noun: string;
@@ -70,18 +64,41 @@ function expect(review: Json, path: Path, { noun, admits }: Expectation): void {
   throw new Refusal(400, `${formatPath(path)} must be ${noun}, but is ${found}`);
 }
 
-/** @throws Refusal that says what is wrong, and never quotes the body. */
-export function decodeReview(body: string): ReviewRequest {
-  let review: Json;
-  try {
-    review = parseJson(body);
-  } catch (error) {
-    const position = / at position \d+/.exec(String(error))?.[0] ?? '';
-    throw new Refusal(
-      400,
-      error instanceof RangeError ? 'the body nests too deeply' : `the body is not valid JSON${position}`,
-    );
+const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, OPEN_MAP] = Buffer.from('"\\,[{');
+
+/** Nearly the number of values in a text that is not yet known to be small enough to parse. */
+function countValues(body: Buffer): number {
+  let count = 0;
+  for (let at = 0; at < body.length; at++) {
+    const byte = body[at];
+    if (byte === COMMA || byte === OPEN_LIST || byte === OPEN_MAP) count++;
+    else if (byte === QUOTE)
+      for (at++; at < body.length && body[at] !== QUOTE;) at += body[at] === BACKSLASH ? 2 : 1;
   }
+  return count;
+}
+
+function admit({ depth, values }: Outline): void {
+  if (depth > MAX_DEPTH) throw new Refusal(400, `the body nests deeper than ${MAX_DEPTH} levels`);
+  // Many steps read the whole object without counting.
+  tally(values * 3);
+}
+
+function parse(body: Buffer): Json {
+  if (body.length > MAX_VALUES && countValues(body) > MAX_VALUES)
+    throw new Refusal(413, `the body holds more than ${MAX_VALUES.toLocaleString('en')} values`);
+  try {
+    return parseJson(body.toString(), admit);
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+    const position = / at position \d+(?=$| \(line)/.exec(error.message)?.[0] ?? '';
+    throw new Refusal(400, `the body is not valid JSON${position}`);
+  }
+}
+
+/** @throws Refusal that says what is wrong, and never quotes the body. */
+export function decodeReview(body: Buffer): ReviewRequest {
+  const review = parse(body);
   for (const [path, expectation] of EXPECTATIONS) expect(review, path, expectation);
   const sent = valueAt(review, ['request']) as Partial<ReviewRequest> &
     Pick<ReviewRequest, 'uid' | 'operation' | 'kind' | 'resource'>;

@@ -3,12 +3,10 @@ import { IncomingMessage, ServerResponse } from 'node:http';
 import { createServer, type Server } from 'node:https';
 import type { Express } from 'express';
 import type { Credentials } from './certificates.js';
+import { MAX_CONNECTIONS, PATIENCE_MS } from './limits.js';
 
 /** The API server keeps an idle connection for 90 s, and does not retry a call on one that was closed under it. */
 const KEEP_ALIVE_MS = 120_000;
-
-/** No admission call may take longer than this. */
-const REQUEST_TIMEOUT_MS = 30_000;
 
 export async function listen(
   app: Express,
@@ -24,20 +22,23 @@ export async function listen(
 
   const timeouts = {
     keepAliveTimeout: KEEP_ALIVE_MS,
-    requestTimeout: REQUEST_TIMEOUT_MS,
-    headersTimeout: REQUEST_TIMEOUT_MS,
+    handshakeTimeout: PATIENCE_MS,
+    headersTimeout: PATIENCE_MS,
+    requestTimeout: PATIENCE_MS,
+    connectionsCheckingInterval: 1000,
   };
   const server = createServer(
     { key, cert, IncomingMessage: AppRequest, ServerResponse: AppResponse, ...timeouts },
     app,
   );
+  server.maxConnections = MAX_CONNECTIONS;
   await once(server.listen(port, host), 'listening');
   return server;
 }
 
 /** Lets the calls in progress finish. */
 export async function close(server: Server): Promise<void> {
-  const deadline = setTimeout(() => server.closeAllConnections(), REQUEST_TIMEOUT_MS);
+  const deadline = setTimeout(() => server.closeAllConnections(), 2 * PATIENCE_MS);
   await once(server.close(), 'close');
   clearTimeout(deadline);
 }

@@ -8,7 +8,7 @@ import { call } from '../support/https.js';
 import { CLI } from '../support/plimsoll.js';
 import { eventually, freePort, run, start } from '../support/processes.js';
 import { program } from '../support/programs.js';
-import { conditionOf, createConfigMap, rulesFor } from '../support/stored-policies.js';
+import { conditionOf, createConfigMap, forbidding, rulesFor } from '../support/stored-policies.js';
 
 const RELEASE = ['plimsoll', 'charts/plimsoll', '--namespace', 'plimsoll'];
 const CONFIGURATIONS = 'validatingwebhookconfigurations,mutatingwebhookconfigurations';
@@ -104,6 +104,19 @@ describe('helm install', () => {
     );
     await controller.stop('SIGTERM');
     expect(webhook.output() + controller.output()).not.toMatch(/forbidden/i);
+  });
+
+  test('lets a Policy fail that names a kind which it may not list, and goes on with the others', async () => {
+    const curious = {
+      matchConstraints: rulesFor('', 'serviceaccounts'),
+      cluster: { apiVersion: 'v1', kind: 'Secret', name: "'any'" },
+      validations: [{ name: 'absent', expression: 'cluster == null' }],
+    };
+    await plane.apply([policy(curious, 'curious'), forbidding('bad')]);
+    await eventually(async () => (await createConfigMap(plane, { bad: 'x' })).status === 403);
+    const create = () => plane.kubectl(['create', 'serviceaccount', 'any', '--dry-run=server']);
+    await eventually(async () => (await create()).stderr.includes('Plimsoll cannot list the kind Secret'));
+    await plane.must(['delete', 'policy', 'curious', 'no-bad-key']);
   });
 
   test('can be upgraded with no effect on the certificate or the registration', async () => {

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { startControlPlane } from '../support/control-plane.js';
-import { policy } from '../support/engine.js';
+import { policy, toYaml } from '../support/engine.js';
 import { call } from '../support/https.js';
 import { serve } from '../support/plimsoll.js';
 import { eventually } from '../support/processes.js';
@@ -163,4 +163,50 @@ test('a registration that is deleted or edited comes back', async () => {
     await plane.get('validatingwebhookconfiguration', 'plimsoll');
     expect((await plane.get('mutatingwebhookconfiguration', 'plimsoll')).webhooks).toEqual(webhooks);
   });
+});
+
+test('the slow lane knows what the cluster holds: policies, namespaces, params, schemas and clusters', async () => {
+  const native = (kind, name, spec, binding) => [
+    { apiVersion: 'admissionregistration.k8s.io/v1', kind, metadata: { name }, spec },
+    {
+      ...{ apiVersion: 'admissionregistration.k8s.io/v1', kind: `${kind}Binding`, metadata: { name } },
+      spec: { policyName: name, ...binding },
+    },
+  ];
+  const expression = "Object{metadata: Object.metadata{finalizers: ['example.com/' + params.data.word]}}";
+  const finalizing = native(
+    'MutatingAdmissionPolicy',
+    'finalizing',
+    {
+      ...{ matchConstraints: rulesFor('', 'secrets'), reinvocationPolicy: 'Never' },
+      paramKind: { apiVersion: 'v1', kind: 'ConfigMap' },
+      mutations: [{ patchType: 'ApplyConfiguration', applyConfiguration: { expression } }],
+    },
+    { paramRef: { name: 'words', parameterNotFoundAction: 'Deny' } },
+  );
+  const telling = {
+    matchConstraints: rulesFor('', 'secrets'),
+    cluster: { apiVersion: 'v1', kind: 'ConfigMap', name: "'words'" },
+    validations: [
+      {
+        ...{ name: 'tell', action: 'Warn', expression: 'false' },
+        message: '${cluster.metadata.name} in ${namespaceObject.status.phase}, state ${state}',
+      },
+    ],
+  };
+  await server.stop();
+  await plane.must(['create', 'configmap', 'words', '--from-literal=word=kept']);
+  await plane.apply(policy(telling, 'telling'));
+  server = await serve(['--kubeconfig', plane.kubeconfig, '-p', plane.write('map.yaml', toYaml(finalizing))]);
+
+  const secret = {
+    metadata: { generateName: 'large-', finalizers: ['example.com/own'] },
+    data: { a: 'A'.repeat(1_200_000) },
+  };
+  await eventually(async () => {
+    const { body, warnings } = await plane.api('/api/v1/namespaces/default/secrets', { body: secret });
+    expect(body.metadata.finalizers).toEqual(['example.com/own', 'example.com/kept']);
+    expect(warnings).toEqual(['"words" in "Active", state null (telling/tell)']);
+  });
+  expect((await call(`${server.url}/metrics`)).text).toMatch(/^plimsoll_slow_reviews_total [1-9]/m);
 });

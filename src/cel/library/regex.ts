@@ -1,7 +1,7 @@
 /** Regular expressions are RE2, as in Kubernetes: the time they take is linear in the text. */
 import { createRequire } from 'node:module';
 import type * as Re2 from 're2js';
-import { charge } from '../cost.js';
+import { charge, tally } from '../cost.js';
 import { fail } from '../errors.js';
 import { overload, type Library } from '../overloads.js';
 import type { Int, Value } from '../values.js';
@@ -37,10 +37,20 @@ function prepare(text: string, pattern: string, errorPrefix?: string): Re2.RE2JS
   return compileRegex(pattern, errorPrefix);
 }
 
-export const matches = (text: string, pattern: string): boolean => prepare(text, pattern).test(text);
+/** A short pattern can make a long program, as `a{1000}` does, and the time follows the program. */
+const tallyScan = (compiled: Re2.RE2JS, length: number) => tally((length * compiled.programSize()) / 4);
+
+export function isMatch(compiled: Re2.RE2JS, text: string): boolean {
+  tallyScan(compiled, text.length);
+  return compiled.test(text);
+}
+
+export const matches = (text: string, pattern: string): boolean => isMatch(prepare(text, pattern), text);
 
 function findAll(text: string, pattern: string, limit: Int = -1): string[] {
-  const matcher = prepare(text, pattern, 'Illegal regex: ').matcher(text);
+  const compiled = prepare(text, pattern, 'Illegal regex: ');
+  tallyScan(compiled, text.length);
+  const matcher = compiled.matcher(text);
   const found: string[] = [];
   let previousEnd = -1;
   while ((limit < 0 || found.length < limit) && matcher.find()) {

@@ -1,7 +1,8 @@
+import { tally } from '../../cel/cost.js';
 import { find, isMap, keysOf } from '../../cel/maps.js';
 import { mention } from '../../cel/text.js';
-import { isList, type Value } from '../../cel/values.js';
-import type { Path } from '../../json/path.js';
+import { isList, type List, type Value } from '../../cel/values.js';
+import { childPath, type Path } from '../../json/path.js';
 import { isNamed, type FieldPattern, type Segment } from './field-pattern.js';
 import { effective } from './sameness.js';
 import type { Scope } from './scope.js';
@@ -23,7 +24,6 @@ export interface Place extends Side {
   readonly old: Side | undefined;
 }
 
-/** This runs for every field of every rule, so it avoids `flatMap` and spreads, which V8 makes slow. */
 export function placesOf(pattern: FieldPattern, scope: Scope): Place[] {
   let places = [scope.root];
   for (const segment of pattern) {
@@ -34,6 +34,7 @@ export function placesOf(pattern: FieldPattern, scope: Scope): Place[] {
         if (child.isWritten || !segment.onlyIfWritten) next.push(child);
       }
     }
+    tally(next.length * 5);
     places = next;
   }
   return places;
@@ -41,7 +42,8 @@ export function placesOf(pattern: FieldPattern, scope: Scope): Place[] {
 
 function stepsFrom({ value }: Place, { keys }: Segment, scope: Scope): Path {
   if (isNamed(keys)) return keys;
-  if (keys === '*') return isList(value) ? [...value.keys()] : isMap(value) ? keysOf(value).map(mention) : [];
+  if (keys === '*')
+    return isList(value) ? value.map((_, index) => index) : isMap(value) ? keysOf(value).map(mention) : [];
   const computed = scope.evaluate(keys);
   return (isList(computed) ? computed : [computed]).map(mention);
 }
@@ -53,7 +55,7 @@ function descend(place: Place, step: string | number, { isChoice }: Segment): Pl
     value,
     isWritten,
     parent,
-    path: [...place.path, step],
+    path: childPath(place.path, step),
     key: isChoice && typeof step === 'string' ? step : place.key,
     old: place.old && oldStep !== -1 ? sideAt(place.old.value, oldStep) : undefined,
   };
@@ -86,5 +88,14 @@ function counterpart(item: Value | undefined, index: number, oldList: Value | un
   if (!isList(oldList)) return -1;
   const name = itemName(item);
   if (index < oldList.length && itemName(oldList[index]) === name) return index;
-  return name === undefined ? -1 : oldList.findIndex((old) => itemName(old) === name);
+  return name === undefined ? -1 : (indexesByName(oldList).get(name) ?? -1);
+}
+
+const indexes = new WeakMap<List, Map<string | undefined, number>>();
+
+/** Kept, as one insertion moves every later item, and each is then looked up. The first of a name counts. */
+function indexesByName(list: List): Map<string | undefined, number> {
+  const known = indexes.get(list) ?? new Map(list.map((item, i) => [itemName(item), i] as const).reverse());
+  indexes.set(list, known);
+  return known;
 }

@@ -50,6 +50,8 @@ export interface ScopeInputs {
 export class Scope {
   readonly object: Value;
   readonly oldObject: Value;
+  /** The object as a whole. On DELETE, that is the one being deleted. */
+  readonly root: Place;
   /** The field that a rule is looking at, which gives `self` and its relatives. */
   place: Place;
   /** What a policy's `unless` is being asked about. */
@@ -65,19 +67,17 @@ export class Scope {
     this.object = request.object && view(shape, request.object);
     this.oldObject = request.oldObject && view(shape, request.oldObject);
     this.budget = { remaining: costLimit };
-    this.place = this.root;
-  }
-
-  /** The object as a whole. On DELETE, that is the one being deleted. */
-  get root(): Place {
-    const side = (value: Value) => ({ value, isWritten: true, parent: null });
-    const isUpdate = this.inputs.request.operation === 'UPDATE';
-    return {
+    const old =
+      request.operation === 'UPDATE' ? { value: this.oldObject, isWritten: true, parent: null } : undefined;
+    this.root = {
+      value: this.object ?? this.oldObject,
+      isWritten: true,
+      parent: null,
       path: [],
       key: '',
-      ...side(this.object ?? this.oldObject),
-      old: isUpdate ? side(this.oldObject) : undefined,
+      old,
     };
+    this.place = this.root;
   }
 
   /** A new object has no status, and that much is known anywhere. */

@@ -1,3 +1,4 @@
+import { tally } from '../../cel/cost.js';
 import type { EvaluationError } from '../../cel/errors.js';
 import { entriesOf, isMap } from '../../cel/maps.js';
 import { Optional } from '../../cel/optional.js';
@@ -61,6 +62,7 @@ export class Secrets {
 
   /** Text that a policy built, less any secret in it. */
   scrub(text: string): string {
+    tally(this.texts.size * (1 + text.length / 100));
     const searched = [...this.texts].filter((secret) => secret.length >= SHORTEST_SEARCHED);
     return searched.reduce((rest, secret) => rest.replaceAll(secret, HIDDEN), text);
   }

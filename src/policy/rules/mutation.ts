@@ -2,6 +2,7 @@ import { fail } from '../../cel/errors.js';
 import { labelValue, qualifiedName } from '../../cel/library/names.js';
 import { Semver } from '../../cel/library/semver.js';
 import { DYN, listType, STRING, typeOf } from '../../cel/types.js';
+import { flatMap } from '../../json/lists.js';
 import type { Path } from '../../json/path.js';
 import { isArray, isObject, type Json } from '../../json/value.js';
 import type { Scope } from '../language/scope.js';
@@ -18,7 +19,7 @@ function defaults(tree: Json, { vocabulary, site }: RuleContext): Edits {
   const leaves = (value: Json, path: Path): Edit[] => {
     if (!isObject(value) || Object.keys(value).length === 0)
       return value === null ? [] : [{ verb: 'default', path, value }];
-    return Object.entries(value).flatMap(([key, child]) => leaves(child, [...path, key]));
+    return flatMap(Object.entries(value), ([key, child]) => leaves(child, [...path, key]));
   };
   return (scope) => leaves(computed(scope), scope.place.path);
 }
@@ -133,5 +134,5 @@ export function compileMutation(spec: MutationSpec, outer: RuleContext): Mutatio
   );
   if (verbs.length === 0)
     context.site.fail(`the mutation changes nothing; give it one of ${VERBS.join(', ')}`);
-  return { ...compileRule(spec, context), spec, edits: (scope) => verbs.flatMap((edits) => edits(scope)) };
+  return { ...compileRule(spec, context), spec, edits: (scope) => flatMap(verbs, (edits) => edits(scope)) };
 }

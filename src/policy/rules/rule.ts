@@ -1,6 +1,7 @@
 import { EvaluationError } from '../../cel/errors.js';
 import { STRING } from '../../cel/types.js';
 import { typeNameOf } from '../../cel/values.js';
+import { flatMap } from '../../json/lists.js';
 import { reads, type Expression } from '../language/expression.js';
 import { parseFieldPattern, typesAt, type FieldPattern } from '../language/field-pattern.js';
 import { placesOf } from '../language/places.js';
@@ -74,7 +75,7 @@ export function compileRule(spec: RuleSpec, { vocabulary, patterns, site }: Fiel
     operations: spec.operations,
     when,
     places: (scope) =>
-      patterns.length === 0 ? [scope.root] : patterns.flatMap((pattern) => placesOf(pattern, scope)),
+      patterns.length === 0 ? [scope.root] : flatMap(patterns, (pattern) => placesOf(pattern, scope)),
     applies: (scope) => !when || (canAsk(scope) && holds(when, scope)),
   };
 }

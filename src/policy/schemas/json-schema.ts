@@ -1,7 +1,8 @@
 /** JSON Schema through ajv, with faults in a user's words. */
 import { createRequire } from 'node:module';
 import type { Ajv, DefinedError } from 'ajv';
-import { compileRegex } from '../../cel/library/regex.js';
+import { tally } from '../../cel/cost.js';
+import { compileRegex, isMatch } from '../../cel/library/regex.js';
 import { didYouMean } from '../../cel/suggest.js';
 import { resolvePointer, valueAt, type Path } from '../../json/path.js';
 import { describeKind, isArray, isObject, type Json, type JsonObject } from '../../json/value.js';
@@ -23,7 +24,7 @@ function ajv(): Ajv {
   const module = createRequire(import.meta.url)('ajv') as { Ajv: typeof Ajv };
   const re2 = (pattern: string) => {
     const compiled = compileRegex(pattern);
-    return { test: (text: string) => compiled.test(text), toString: () => pattern };
+    return { test: (text: string) => isMatch(compiled, text), toString: () => pattern };
   };
   return (shared = new module.Ajv({
     allErrors: true,
@@ -39,6 +40,8 @@ function ajv(): Ajv {
 
 /** ajv knows no bigint, so a schema compares integers beyond 2^53 as doubles. */
 function rounded(value: Json): Json {
+  // `uniqueItems` compares each item with every other.
+  if (isArray(value)) tally(value.length ** 2 / 4);
   if (isArray(value)) return value.map(rounded);
   if (isObject(value))
     return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, rounded(item)]));
