@@ -13,6 +13,9 @@ export interface QueueLimits {
   readonly backOffMs: number;
 }
 
+/** Overload excuses a run for this many times `slowAfterMs`, so that one that hangs is still found out. */
+const OVERLOAD_PATIENCE = 16;
+
 interface Entry {
   isRunning: boolean;
   isSlow: boolean;
@@ -69,8 +72,9 @@ export class Queue {
     this.busy[lane]++;
     clearTimeout(entry.timer);
     Object.assign(entry, { isRunning: true, isSlow: false });
+    let waits = 0;
     const watchdog = setInterval(() => {
-      if (this.limits.isOverloaded()) return;
+      if (++waits < OVERLOAD_PATIENCE && this.limits.isOverloaded()) return;
       entry.isSlow = true;
       if (lane === 'slow' || this.busy.slow >= this.limits.slow) return;
       this.busy.quick--;

@@ -72,3 +72,12 @@ test('while everything is slow, no run makes room for more', async () => {
   await vi.advanceTimersByTimeAsync(1500);
   expect(starts).toEqual(['a@0', 'b@0', 'c@1000']);
 });
+
+test('a run that hangs makes room in the end, overload or not', async () => {
+  const starts = [];
+  const run = (key) => (starts.push(`${key}@${Date.now()}`), after(10_000));
+  const queue = new Queue(run, { ...LIMITS, isOverloaded: () => true }, new AbortController().signal);
+  for (const key of ['a', 'b', 'c']) queue.add(key);
+  await vi.advanceTimersByTimeAsync(5000);
+  expect(starts).toEqual(['a@0', 'b@0', 'c@4000']);
+});
