@@ -1,5 +1,4 @@
 /** One scan of a cluster, from discovery to the last result. */
-import { setTimeout as sleep } from 'node:timers/promises';
 import { kindOf, nameOf, namespaceOf } from '../kinds/resources.js';
 import { pathOf, type Client } from '../kube/client.js';
 import { ClusterContext } from '../kube/cluster-context.js';
@@ -9,9 +8,6 @@ import { discover } from './discovery.js';
 import type { Progress } from './progress.js';
 import { describeListing, gapIn, listingsOf, Scanner, type Judged } from './scanner.js';
 import { targetsOf } from './targets.js';
-
-/** After a watch has failed, how long its retries and the other lists still have. */
-const GRACE_MS = 3000;
 
 export interface Audit {
   readonly client: Client;
@@ -43,7 +39,12 @@ async function scanAll({ client, set, namespaces, report, progress }: Audit, sig
     return;
   }
 
-  const scanner = new Scanner(client, await contextFor(client, set, signal), signal);
+  const context = new ClusterContext(client, { signal, onError: () => undefined }, namespaces);
+  const policies = listings.flatMap(({ target }) => target.flatMap((view) => view.set.policies));
+  for (const message of await context.tryToPrepare(policies))
+    fail({ message: `some rules lack what they read, as ${message}` });
+
+  const scanner = new Scanner(client, context, signal);
   for (const [index, listing] of listings.entries()) {
     let count = 0;
     const label = `[${index + 1}/${listings.length}] ${describeListing(listing)}`;
@@ -72,15 +73,3 @@ const isAbsent = (client: Client, name: string) =>
     (namespace) => namespace === undefined,
     () => false,
   );
-
-/** The watches would retry for ever, which suits a server and not a command. */
-function contextFor(client: Client, set: PolicySet, signal: AbortSignal): Promise<ClusterContext> {
-  return new Promise((resolve, reject) => {
-    const onError = (cause: unknown) => {
-      const message = `what the policies read could not be listed: ${(cause as Error).message}`;
-      sleep(GRACE_MS, undefined, { signal }).then(() => reject(new Error(message, { cause })), reject);
-    };
-    const context = new ClusterContext(client, { signal, onError });
-    context.prepare(set).then(() => resolve(context), reject);
-  });
-}

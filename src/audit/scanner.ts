@@ -1,9 +1,8 @@
 import { setImmediate as yieldTurn } from 'node:timers/promises';
 import { judgeStored, storedRequest } from '../engine/judge-stored.js';
 import type { StoredFinding } from '../engine/missed-mutations.js';
-import { textAt } from '../json/path.js';
-import type { Json, JsonObject } from '../json/value.js';
-import { nameOf, namespaceOf } from '../kinds/resources.js';
+import type { JsonObject } from '../json/value.js';
+import { nameOf, namespaceOf, uidOf } from '../kinds/resources.js';
 import { pathOf, type Client, type Selection } from '../kube/client.js';
 import type { ClusterContext } from '../kube/cluster-context.js';
 import type { Gap } from './discovery.js';
@@ -19,8 +18,6 @@ export interface Judged {
   readonly object: JsonObject;
   readonly findings: readonly StoredFinding[];
 }
-
-export const uidOf = (object: Json): string => textAt(object, ['metadata', 'uid']) ?? '';
 
 /** Naming any namespace leaves out the kinds that are in none. */
 export const listingsOf = (targets: readonly Target[], namespaces: readonly string[]): Listing[] =>

@@ -2,7 +2,7 @@
 import { paramsInFiles, type Context, type Params } from '../engine/context.js';
 import { textAt } from '../json/path.js';
 import type { JsonObject } from '../json/value.js';
-import { isBuiltIn, kindOf, nameOf, namespaceOf } from '../kinds/resources.js';
+import { isBuiltIn, kindOf, nameOf, namespaceOf, typeKey } from '../kinds/resources.js';
 import { ApiError, Client, pathOf, type Resource } from '../kube/client.js';
 import { readClusterPolicies, type PolicyFiles } from '../kube/cluster-policies.js';
 import type { Policy } from '../policy/model.js';
@@ -30,8 +30,6 @@ const unlessForbidden = <Result>(call: Promise<Result>): Promise<Result | undefi
     if (error instanceof ApiError && error.status === 403) return undefined;
     throw error;
   });
-
-const keyOf = ({ apiVersion, kind }: ParamKind) => `${apiVersion} ${kind}`;
 
 const typeOf = (object: JsonObject): ParamKind => ({
   apiVersion: textAt(object, ['apiVersion']) ?? '',
@@ -62,7 +60,7 @@ export class Cluster {
   /** Of the objects' kinds. Without the right to read one, discovery still gives its plural and scope. */
   async definitions(objects: readonly JsonObject[]): Promise<JsonObject[]> {
     const custom = objects.filter((object) => !isBuiltIn(kindOf(object).group));
-    const samples = new Map(custom.map((object) => [keyOf(typeOf(object)), object]));
+    const samples = new Map(custom.map((object) => [typeKey(typeOf(object)), object]));
     const found = await inTurns([...samples.values()], async (object) => {
       const resource = await this.discover(typeOf(object));
       return resource ? [await this.definition(resource, kindOf(object).group)] : [];
@@ -81,7 +79,7 @@ export class Cluster {
   async params(set: PolicySet, policies: readonly Policy[]): Promise<Context['params']> {
     const kinds = policies.flatMap((policy) => (policy.kind !== 'Policy' && policy.paramKind) || []);
     const known = new Map<string, Params>();
-    for (const [key, kind] of new Map(kinds.map((kind) => [keyOf(kind), kind]))) {
+    for (const [key, kind] of new Map(kinds.map((kind) => [typeKey(kind), kind]))) {
       const [inFiles, resource] = [paramsInFiles(set, kind), await this.discover(kind)];
       const objects = new Map<string, JsonObject>();
       const add = (object: JsonObject) => objects.set(`${namespaceOf(object)}/${nameOf(object)}`, object);
@@ -90,7 +88,7 @@ export class Cluster {
       if (resource || objects.size > 0)
         known.set(key, { isNamespaced: (resource ?? inFiles).isNamespaced, objects: [...objects.values()] });
     }
-    return (kind) => known.get(keyOf(kind));
+    return (kind) => known.get(typeKey(kind));
   }
 
   private async definition({ kind, plural, isNamespaced }: Resource, group: string): Promise<JsonObject> {
@@ -105,9 +103,9 @@ export class Cluster {
     // The version comes from a manifest, and becomes part of a path.
     const isWellFormed = /^(?:\w[\w.-]*\/)?\w+$/.test(type.apiVersion);
     const found =
-      this.resources.get(keyOf(type)) ??
+      this.resources.get(typeKey(type)) ??
       (isWellFormed ? this.client.discover(type.apiVersion, type.kind) : Promise.resolve(undefined));
-    this.resources.set(keyOf(type), found);
+    this.resources.set(typeKey(type), found);
     return found;
   }
 }

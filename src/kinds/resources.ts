@@ -27,6 +27,12 @@ export const nameOf = (object: Json): string => textAt(object, ['metadata', 'nam
 
 export const namespaceOf = (object: Json): string => textAt(object, ['metadata', 'namespace']) ?? '';
 
+export const uidOf = (object: Json | undefined): string => textAt(object, ['metadata', 'uid']) ?? '';
+
+/** For a map by kind. */
+export const typeKey = ({ apiVersion, kind }: Readonly<{ apiVersion: string; kind: string }>): string =>
+  `${apiVersion} ${kind}`;
+
 export function isKind(object: Json, group: string, kind: string): boolean {
   const actual = kindOf(object);
   return actual.kind === kind && actual.group === group;

@@ -1,7 +1,7 @@
 import { namespaceNameOf, paramsInFiles, type Context, type Params } from '../engine/context.js';
 import type { JsonObject } from '../json/value.js';
-import { nameOf, namespaceOf } from '../kinds/resources.js';
-import type { AdmissionRequest } from '../policy/model.js';
+import { nameOf, namespaceOf, typeKey } from '../kinds/resources.js';
+import type { AdmissionRequest, Policy } from '../policy/model.js';
 import type { PolicySet } from '../policy/policy-set.js';
 import type { ParamKind } from '../policy/specs.js';
 import { pathOf, type Client } from './client.js';
@@ -14,34 +14,36 @@ const NAMESPACES = { apiVersion: 'v1', kind: 'Namespace', plural: 'namespaces' }
 /** Well inside the webhook's own timeout, so that the policy's failurePolicy decides. */
 const NAMESPACE_TIMEOUT_MS = 2000;
 
-const keyOf = ({ apiVersion, kind }: ParamKind) => `${apiVersion} ${kind}`;
+/** Where Namespaces cannot be listed, a scan would otherwise ask for one again with each of its objects. */
+const REREAD_MS = 1000;
 
 /** What policies need to know of a cluster: its Namespaces, params and ClusterStates. Nothing else is watched. */
 export class ClusterContext {
   private readonly caches = new Map<string, WatchCache>();
   private readonly clusters: WatchedClusters;
   private readonly schemas: SchemaCache;
+  private lastRead: { name: string; at: number; namespace: Promise<JsonObject | Error> } | undefined;
 
+  /** @param namespaces all that requests will be in, if that is known; fewer rights are then needed */
   constructor(
     private readonly client: Client,
     private readonly options: WatchOptions,
+    namespaces: readonly string[] = [],
   ) {
-    this.clusters = new WatchedClusters(client, options);
+    this.clusters = new WatchedClusters(client, options, namespaces);
     this.schemas = new SchemaCache(client, options.onError);
   }
 
   /** Starts to watch what the policies need, and settles once all of it is known. */
   async prepare({ policies }: PolicySet): Promise<void> {
-    const kinds = policies.flatMap((policy) => [
-      ...(policy.needsNamespace ? [NAMESPACES] : []),
-      ...(policy.kind !== 'Policy' && policy.paramKind ? [policy.paramKind] : []),
-    ]);
-    for (const kind of kinds) {
-      if (!this.caches.has(keyOf(kind)))
-        this.caches.set(keyOf(kind), new WatchCache(this.client, kind, this.options));
-    }
-    await this.clusters.prepare(policies);
-    await Promise.all(Array.from(this.caches.values(), ({ synced }) => synced));
+    await Promise.all(this.cachesFor(policies).map(({ synced }) => synced));
+  }
+
+  /** The same, but it does not wait for a kind that cannot be listed. It gives a message for each. */
+  async tryToPrepare(policies: readonly Policy[]): Promise<string[]> {
+    const caches = this.cachesFor(policies);
+    await Promise.all(caches.map(({ tried }) => tried));
+    return caches.flatMap(({ failure }) => failure ?? []);
   }
 
   async contextOf(set: PolicySet, request: AdmissionRequest): Promise<Context> {
@@ -61,16 +63,34 @@ export class ClusterContext {
     };
   }
 
+  private cachesFor(policies: readonly Policy[]): WatchCache[] {
+    const caches = policies.flatMap((policy) => [
+      ...(policy.needsNamespace ? [this.watch(NAMESPACES)] : []),
+      ...(policy.kind !== 'Policy' && policy.paramKind ? [this.watch(policy.paramKind)] : []),
+      ...this.clusters.cachesFor(policy),
+    ]);
+    return [...new Set(caches)];
+  }
+
+  private watch(kind: ParamKind): WatchCache {
+    const cache = this.caches.get(typeKey(kind)) ?? new WatchCache(this.client, kind, this.options);
+    this.caches.set(typeKey(kind), cache);
+    return cache;
+  }
+
   /** A Namespace can be written to before its creation reaches the watch. */
-  private async namespace(name: string): Promise<JsonObject | Error> {
-    const cached = this.caches.get(keyOf(NAMESPACES))?.get(name);
+  private namespace(name: string): JsonObject | Promise<JsonObject | Error> {
+    const cache = this.caches.get(typeKey(NAMESPACES));
+    if (cache?.failure === undefined) return cache?.get(name) ?? this.read(name);
+    if (this.lastRead?.name !== name || performance.now() - this.lastRead.at > REREAD_MS)
+      this.lastRead = { name, at: performance.now(), namespace: this.read(name) };
+    return this.lastRead.namespace;
+  }
+
+  private async read(name: string): Promise<JsonObject | Error> {
     try {
-      return (
-        cached ??
-        (await this.client.call(pathOf(NAMESPACES, '', name), {
-          signal: AbortSignal.timeout(NAMESPACE_TIMEOUT_MS),
-        }))
-      );
+      const signal = AbortSignal.timeout(NAMESPACE_TIMEOUT_MS);
+      return await this.client.call(pathOf(NAMESPACES, '', name), { signal });
     } catch (error) {
       this.options.onError(error);
       return new Error(`the Namespace "${name}" could not be read`);
@@ -79,7 +99,7 @@ export class ClusterContext {
 
   /** Params in the policy files win over those of the same name in the cluster. */
   private params(set: PolicySet, kind: ParamKind): Params | undefined {
-    const [inFiles, cache] = [paramsInFiles(set, kind), this.caches.get(keyOf(kind))];
+    const [inFiles, cache] = [paramsInFiles(set, kind), this.caches.get(typeKey(kind))];
     if (!cache?.resource) return inFiles.objects.length > 0 ? inFiles : undefined;
     const isShadowed = (object: JsonObject) =>
       inFiles.objects.some(

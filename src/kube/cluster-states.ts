@@ -1,33 +1,31 @@
 import type { JsonObject } from '../json/value.js';
 import { CLUSTER_STATES } from '../kinds/cluster-state.js';
+import { typeKey } from '../kinds/resources.js';
 import type { Clusters } from '../policy/language/clusters.js';
 import type { Policy } from '../policy/model.js';
 import type { Client, Kind } from './client.js';
 import { keepOnly } from './keep.js';
 import { WatchCache, type WatchOptions } from './watch-cache.js';
 
-const keyOf = ({ apiVersion, kind }: Kind) => `${apiVersion} ${kind}`;
-
 const keepStatus = keepOnly({ status: true });
 const keepMetadata = keepOnly({ metadata: { labels: true, annotations: true } });
 
 /** The ClusterStates, and the clusters that policies name. Nothing is watched until a policy reads one. */
 export class WatchedClusters implements Clusters {
-  private readonly caches = new Map<string, WatchCache>();
+  /** For each kind, one cache for each of `namespaces`, or else one for them all. */
+  private readonly caches = new Map<string, readonly WatchCache[]>();
 
   constructor(
     private readonly client: Client,
     private readonly options: WatchOptions,
+    private readonly namespaces: readonly string[],
   ) {}
 
-  /** Settles once all that the policies need is known. */
-  async prepare(policies: readonly Policy[]): Promise<void> {
-    for (const policy of policies) {
-      if (policy.kind !== 'Policy' || !policy.needsState) continue;
-      this.watch(CLUSTER_STATES, keepStatus);
-      if (policy.family.cluster) this.watch(policy.family.cluster, keepMetadata);
-    }
-    await Promise.all(Array.from(this.caches.values(), ({ synced }) => synced));
+  /** Starts those that are not running yet. */
+  cachesFor(policy: Policy): WatchCache[] {
+    if (policy.kind !== 'Policy' || !policy.needsState) return [];
+    const { cluster } = policy.family;
+    return [...this.watch(CLUSTER_STATES, keepStatus), ...(cluster ? this.watch(cluster, keepMetadata) : [])];
   }
 
   readonly cluster: Clusters['cluster'] = (kind, namespace, name) => this.find(kind, namespace, name);
@@ -35,14 +33,19 @@ export class WatchedClusters implements Clusters {
   readonly state: Clusters['state'] = (namespace, name) => this.find(CLUSTER_STATES, namespace, name);
 
   private find(kind: Kind, namespace: string, name: string): JsonObject | undefined | Error {
-    const cache = this.caches.get(keyOf(kind));
+    const index = this.namespaces.length === 0 ? 0 : this.namespaces.indexOf(namespace);
+    const cache = this.caches.get(typeKey(kind))?.[index];
     return cache?.isSynced === false
       ? new Error(`Plimsoll cannot list the kind ${kind.kind}; let its account list and watch it`)
       : cache?.get(name, namespace);
   }
 
-  private watch(kind: Kind, keep: WatchOptions['keep']): void {
-    if (!this.caches.has(keyOf(kind)))
-      this.caches.set(keyOf(kind), new WatchCache(this.client, kind, { ...this.options, keep }));
+  private watch(kind: Kind, keep: WatchOptions['keep']): readonly WatchCache[] {
+    const places = this.namespaces.length === 0 ? [undefined] : this.namespaces;
+    const caches =
+      this.caches.get(typeKey(kind)) ??
+      places.map((namespace) => new WatchCache(this.client, kind, { ...this.options, namespace, keep }));
+    this.caches.set(typeKey(kind), caches);
+    return caches;
   }
 }

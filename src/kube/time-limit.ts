@@ -1,3 +1,9 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
+/** Ends early, and quietly, when `signal` aborts. */
+export const pause = (ms: number, signal: AbortSignal): Promise<void> =>
+  sleep(ms, undefined, { signal }).catch(() => undefined);
+
 /**
  * Runs `work` with a signal that aborts after `ms`, or when `outer` does. `AbortSignal.any` would do,
  * but on Node.js 20 it keeps every signal alive for as long as `outer` lives.

@@ -1,11 +1,14 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { removeAt } from '../json/edit.js';
 import { jsonEquals, type JsonObject } from '../json/value.js';
 import { nameOf, namespaceOf } from '../kinds/resources.js';
-import type { Client, Kind, Resource, Selection } from './client.js';
+import { ApiError, type Client, type Kind, type Resource, type Selection } from './client.js';
+import { pause } from './time-limit.js';
 import { watchOnce } from './watch.js';
 
 const RETRY_MS = { first: 250, most: 5000 };
+
+/** How long the retries of a first list have, before those who will not wait for ever go on. */
+const GRACE_MS = 3000;
 
 export interface WatchOptions extends Selection {
   readonly signal: AbortSignal;
@@ -28,7 +31,11 @@ const withoutManagedFields = (object: JsonObject) =>
 export class WatchCache {
   /** Settles once the first list has arrived. */
   readonly synced: Promise<void>;
+  /** Settles then too, and also once that list has been refused or has kept failing. */
+  readonly tried: Promise<void>;
   isSynced = false;
+  /** Why there is no first list yet. */
+  failure: string | undefined;
   /** Undefined while the API server does not serve the kind, or if a namespace is asked of a kind that has none. */
   resource: Resource | undefined;
 
@@ -39,7 +46,10 @@ export class WatchCache {
     private readonly kind: Kind,
     private readonly options: WatchOptions,
   ) {
-    this.synced = new Promise((resolve) => void this.run(resolve));
+    let giveUp = (): void => undefined;
+    const givenUp = new Promise<void>((resolve) => (giveUp = resolve));
+    this.synced = new Promise((resolve) => void this.run(resolve, giveUp));
+    this.tried = Promise.race([this.synced, givenUp]);
   }
 
   get(name: string, namespace = ''): JsonObject | undefined {
@@ -50,13 +60,13 @@ export class WatchCache {
     return [...this.objects.values()];
   }
 
-  private async run(onListed: () => void): Promise<void> {
+  private async run(onListed: () => void, giveUp: () => void): Promise<void> {
     const { signal, onError } = this.options;
     const isStopped = () => signal.aborted;
     for (let delay = RETRY_MS.first; !isStopped(); delay = Math.min(delay * 2, RETRY_MS.most)) {
       try {
         let version = await this.relist();
-        this.isSynced = true;
+        [this.isSynced, this.failure] = [true, undefined];
         onListed();
         while (this.resource && version !== undefined) {
           delay = RETRY_MS.first;
@@ -64,9 +74,15 @@ export class WatchCache {
           version = await watchOnce(this.client, watch, (object, isGone) => this.take(object, isGone));
         }
       } catch (error) {
-        if (!isStopped()) onError(error);
+        if (isStopped()) return;
+        onError(error);
+        if (!this.isSynced) {
+          this.failure = `the kind ${this.kind.kind} could not be listed: ${(error as Error).message}`;
+          const isRefused = error instanceof ApiError && error.status === 403;
+          void pause(isRefused ? 0 : GRACE_MS, signal).then(giveUp);
+        }
       }
-      await sleep(delay, undefined, { signal }).catch(() => undefined);
+      await pause(delay, signal);
     }
   }
 

@@ -90,13 +90,9 @@ test('a kind that cannot be listed is reported with exit 2, and the rest is stil
   const documents = [
     policy({ matchConstraints: on('*', { group: 'example.com' }), validations: [ANYTHING] }),
   ];
-  const needsNamespaces = [
-    policy({ validations: [{ name: 'n', expression: 'has(namespaceObject.metadata)' }] }),
-  ];
-  const [{ code, results, notices }, html, blind] = await Promise.all([
+  const [{ code, results, notices }, html] = await Promise.all([
     audit(documents, [], kubeconfig),
     run(documents, ['--output=html'], kubeconfig),
-    run(needsNamespaces, [], kubeconfig),
   ]);
   expect([code, results.length]).toEqual([2, 3]);
   expect(notices).toEqual([
@@ -106,11 +102,54 @@ test('a kind that cannot be listed is reported with exit 2, and the rest is stil
     },
   ]);
   expect(html).toMatchObject({ code: 2, stdout: expect.stringContaining('>Incomplete<') });
-  expect(blind).toMatchObject({
-    code: 2,
-    stdout: '',
-    stderr: expect.stringMatching(/could not be listed: .*namespaces is forbidden/),
+});
+
+test('someone who may read one namespace has all judged that can be, and is told of the rest', async () => {
+  await install(plane, definition('ClusterState', { apiVersion: 'plimsoll.dev/v1' }));
+  const kubeconfig = await accountWith(plane, 'tenant', []);
+  const resources = 'namespaces,widgets.example.com,clusterstates.plimsoll.dev';
+  await plane.must(['create', 'role', 'read', '-n', 'shop', '--verb=get,list', `--resource=${resources}`]);
+  await plane.must([
+    'create',
+    'rolebinding',
+    'read',
+    '-n',
+    'shop',
+    '--role=read',
+    '--serviceaccount=default:tenant',
+  ]);
+  const live = { name: 'live', expression: "namespaceObject.metadata.labels.tier == 'live'" };
+  const documents = [
+    policy({ validations: [SMALL, live, { name: 'unobserved', expression: 'state == null' }] }),
+    ...native(
+      'limits',
+      {
+        paramKind: { apiVersion: 'v1', kind: 'ConfigMap' },
+        matchConstraints: on('widgets', { group: 'example.com' }),
+        validations: [{ expression: 'has(params.data)' }],
+      },
+      { paramRef: { name: 'limits', namespace: 'default', parameterNotFoundAction: 'Allow' } },
+    ),
+  ];
+  const { code, results, notices } = await eventually(async () => {
+    const audited = await audit(documents, ['-n', 'shop'], kubeconfig);
+    return audited.results.length > 0 && audited;
   });
+  await plane.must([
+    'delete',
+    'crd/clusterstates.plimsoll.dev',
+    'role/read',
+    'rolebinding/read',
+    '-n',
+    'shop',
+  ]);
+  expect(code).toBe(2);
+  expect(
+    results.map(({ policy, rule, result }) => `${policy === 'test' ? rule : policy} ${result}`).sort(),
+  ).toEqual(['limits error', 'live pass', 'small fail', 'unobserved pass']);
+  expect(
+    notices.map(({ message }) => /the kind (\w+) could not be listed: .*forbidden/.exec(message)?.[1]),
+  ).toEqual(['ConfigMap', 'Namespace']);
 });
 
 test('an API group whose server is away is reported with exit 2', async () => {

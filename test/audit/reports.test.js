@@ -273,6 +273,20 @@ test('a kind that cannot be listed is told of, and keeps its reports', async () 
   await becomes(() => controller.metric('unlisted_kinds'), 0);
 });
 
+test('a Policy that reads a kind that cannot be listed fails alone, until it can be', async () => {
+  const cluster = { apiVersion: 'v1', kind: 'ConfigMap', name: 'object.metadata.name' };
+  await plane.apply(
+    policy({ cluster, validations: [{ name: 'alone', expression: 'cluster == null' }] }, 'reads'),
+  );
+  await becomes(() => resultsOn('large'), ['small fail', 'alone error']);
+  await becomes(() => controller.metric('unlisted_kinds'), 1);
+  await accountWith(plane, 'controller', [...RULES, GADGETS, rule([''], ['configmaps'], READ)]);
+  await becomes(() => resultsOn('large'), ['small fail', 'alone pass']);
+  await becomes(() => controller.metric('unlisted_kinds'), 0);
+  await plane.must(['delete', 'policies.plimsoll.dev', 'reads']);
+  await becomes(() => resultsOn('large'), ['small fail']);
+});
+
 test('--reports moves them to the other API, within --namespace', async () => {
   await install(
     plane,

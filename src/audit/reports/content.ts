@@ -5,9 +5,9 @@ import type { StoredFinding } from '../../engine/missed-mutations.js';
 import { stringifyJson } from '../../json/codec.js';
 import { formatPath, listAt, valueAt, type Path } from '../../json/path.js';
 import type { Json, JsonObject } from '../../json/value.js';
-import { nameOf, namespaceOf } from '../../kinds/resources.js';
+import { nameOf, namespaceOf, uidOf } from '../../kinds/resources.js';
 import { printable } from '../../report/wording.js';
-import { uidOf, type Judged } from '../scanner.js';
+import type { Judged } from '../scanner.js';
 
 const SOURCE = 'plimsoll';
 const MANAGED_BY = 'app.kubernetes.io/managed-by';

@@ -7,7 +7,7 @@ import { watchOnce } from '../../kube/watch.js';
 import type { Gap } from '../discovery.js';
 import { gapIn, Scanner, type Listing } from '../scanner.js';
 import { reportNameOf } from './content.js';
-import { persist } from './pause.js';
+import { persist } from './persist.js';
 import { ReportStore, shelvesOf, type Shelf, type StoreOptions } from './store.js';
 import type { Survey } from './survey.js';
 

@@ -4,12 +4,11 @@ import { warnSparingly } from '../../controller/errors.js';
 import type { Leadership, Task } from '../../controller/task.js';
 import { ClusterContext } from '../../kube/cluster-context.js';
 import { watchClusterPolicies, type PolicyFiles } from '../../kube/cluster-policies.js';
-import { unlessAborted } from '../../kube/time-limit.js';
+import { pause, unlessAborted } from '../../kube/time-limit.js';
 import type { PolicySet } from '../../policy/policy-set.js';
 import type { Gap } from '../discovery.js';
 import { installedApis, type ApiName } from './apis.js';
 import { ReportMetrics } from './metrics.js';
-import { pause } from './pause.js';
 import { Round } from './round.js';
 import { chooseApi, outlineOf, survey, type Question, type Survey } from './survey.js';
 import { changesResults, nextExpiry } from './triggers.js';
@@ -42,6 +41,8 @@ class Writer {
   /** Aborts when the present round is out of date. */
   private current = new AbortController();
   private setbacks = 0;
+  /** A message for each kind that the policies read, and that the present round must do without. */
+  private unread: readonly string[] = [];
 
   constructor(
     private readonly options: WriterOptions,
@@ -119,7 +120,7 @@ class Writer {
     let round: Round | undefined;
     try {
       const question = { set, wanted, namespaces: [...new Set(scope.namespaces)], signal };
-      await unlessAborted(current.signal, this.context.prepare(set));
+      this.unread = await unlessAborted(current.signal, this.context.tryToPrepare(set.policies));
       const found = await unlessAborted(signal, survey(client, question));
       round = new Round(found, {
         ...{ ...question, client, context: this.context, onFailure },
@@ -147,7 +148,7 @@ class Writer {
     await pause(Math.min(Math.max(ms, REST_MS.least), REST_MS.most), signal);
   }
 
-  /** Settles when a CRD has come or gone, or the question's signal aborts. */
+  /** Settles when a CRD has come or gone, an unread kind has been listed, or the question's signal aborts. */
   private async untilChanged(known: Survey, question: Question): Promise<void> {
     const { signal } = question;
     for (let ms = LOOK.ms; !signal.aborted;) {
@@ -155,12 +156,14 @@ class Writer {
       const started = performance.now();
       const found = await unlessAborted(signal, survey(this.leadership.client, question)).catch(() => known);
       if (outlineOf(found) !== outlineOf(known)) return;
+      if ((await this.context.tryToPrepare(question.set.policies)).length < this.unread.length) return;
       ms = Math.max(LOOK.ms, (performance.now() - started) / LOOK.share);
     }
   }
 
   private showGaps(gaps: readonly Gap[]): void {
-    this.metrics.unlisted.set(gaps.length);
-    if (gaps.length > 0) this.warn(gaps.map(({ message }) => message).join('; '));
+    const messages = [...this.unread, ...gaps.map(({ message }) => message)];
+    this.metrics.unlisted.set(messages.length);
+    if (messages.length > 0) this.warn(messages.join('; '));
   }
 }

@@ -1,10 +1,6 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { pause } from '../../kube/time-limit.js';
 
 const RETRY_MS = { first: 500, most: 60_000 };
-
-/** Ends early, and quietly, when `signal` aborts. */
-export const pause = (ms: number, signal: AbortSignal): Promise<void> =>
-  sleep(ms, undefined, { signal }).catch(() => undefined);
 
 /** Runs `step` over and over until `signal` aborts, and waits ever longer while it fails or ends at once. */
 export async function persist(
