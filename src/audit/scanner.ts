@@ -23,9 +23,7 @@ export interface Judged {
 export const listingsOf = (targets: readonly Target[], namespaces: readonly string[]): Listing[] =>
   targets.flatMap((target) => {
     if (namespaces.length === 0) return [{ target }];
-    return target[0].resource.isNamespaced
-      ? [...new Set(namespaces)].map((namespace) => ({ target, namespace }))
-      : [];
+    return target[0].resource.isNamespaced ? namespaces.map((namespace) => ({ target, namespace })) : [];
   });
 
 export const describeListing = ({ target: [{ resource }], namespace }: Listing): string =>

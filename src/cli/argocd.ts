@@ -3,9 +3,14 @@ import { Admission } from '../check/admission.js';
 import { argocdSettings } from '../check/argocd/settings.js';
 import { Workspace, type InputOptions } from '../check/workspace.js';
 import { EXIT, type ExitCode } from './exit.js';
+import { withHelp } from './help.js';
 import { LOG, withInputs } from './inputs.js';
 
 export function define(command: Command): void {
+  withHelp(command, ['', 'clusters/ --policies policies/'], {
+    ok: 'the settings are printed',
+    unusable: 'something could not be read; nothing is printed',
+  });
   withInputs(command)
     .argument('[path...]', 'manifests, to cover also the mutations that compute where they write')
     .action(async (paths: string[], options: InputOptions) => {

@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
 import { audit } from '../audit/audit.js';
-import { keepHeapSmall } from '../audit/heap.js';
 import { Progress } from '../audit/progress.js';
 import { isForCreation } from '../engine/judge-stored.js';
 import { kindOf, nameOf } from '../kinds/resources.js';
@@ -11,10 +10,12 @@ import type { Audited } from '../report/html-body.js';
 import { htmlReporter } from '../report/html.js';
 import { FORMATS, Report } from '../report/report.js';
 import type { Notice, Reporter } from '../report/results.js';
-import { connect, namespaceNames, withConnection, type ClusterOptions } from './controller-options.js';
+import { connect, withConnection, type ConnectionOptions } from './connection.js';
 import { exitCodeOf, type ExitCode } from './exit.js';
-import { withPolicies } from './options.js';
-import { outputOption } from './output.js';
+import { names, namespaceName } from './flag-values.js';
+import { keepHeapSmall } from './heap.js';
+import { withHelp } from './help.js';
+import { outputOption, withPolicies } from './options.js';
 
 /** Every object of a kind skips the same rules for creation. Where people read, those are only counted. */
 const brief = (reporter: Reporter): Reporter => ({
@@ -31,14 +32,30 @@ const AUDIT_FORMATS = {
   html: htmlReporter,
 } satisfies Record<string, (audited: Audited) => Reporter>;
 
-interface AuditOptions extends LoadOptions, ClusterOptions {
+interface AuditOptions extends LoadOptions, ConnectionOptions {
   readonly namespace?: readonly string[];
   readonly output: keyof typeof AUDIT_FORMATS;
 }
 
 export function define(command: Command): void {
+  withHelp(
+    command,
+    [
+      '--kubeconfig ~/.kube/config --namespace payments',
+      '--kubeconfig ~/.kube/config --output html > audit.html',
+    ],
+    {
+      ok: 'nothing is denied',
+      denied: 'something is denied',
+      unusable: 'something could not be checked',
+    },
+  );
   withPolicies(withConnection(command))
-    .option('-n, --namespace <name>', 'scan only this namespace; repeatable (default: all)', namespaceNames)
+    .option(
+      '-n, --namespace <name>',
+      'scan only this namespace; repeatable (default: all)',
+      names(namespaceName),
+    )
     .addOption(outputOption(AUDIT_FORMATS))
     .action(async (options: AuditOptions) => {
       process.exitCode = await run(options);

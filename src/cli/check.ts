@@ -2,11 +2,17 @@ import { Option, type Command } from 'commander';
 import { check, type CheckOptions } from '../check/check.js';
 import { FORMATS, Report, type Format } from '../report/report.js';
 import { exitCodeOf } from './exit.js';
+import { repeated } from './flag-values.js';
+import { withHelp } from './help.js';
 import { PATHS, withInputs } from './inputs.js';
-import { repeated } from './options.js';
-import { outputOption } from './output.js';
+import { outputOption } from './options.js';
 
 export function define(command: Command): void {
+  withHelp(command, ['clusters/', 'clusters/ --base origin/main --output github'], {
+    ok: 'nothing is denied',
+    denied: 'something is denied',
+    unusable: 'something could not be checked',
+  });
   withInputs(command)
     .argument('<path...>', PATHS)
     .addOption(

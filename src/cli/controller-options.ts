@@ -1,41 +1,48 @@
-/** The flags that `controller` and `plan` share. */
-import { InvalidArgumentError, Option, type Command } from 'commander';
-import type { Permissions } from '../controller/systems.js';
-import { Client } from '../kube/client.js';
-import { repeated } from './options.js';
+import { InvalidArgumentError, type Command } from 'commander';
+import { SYSTEM_NAMES, type Permissions } from '../controller/systems.js';
+import { withConnection, type ConnectionOptions } from './connection.js';
+import { between, names, namespaceName } from './flag-values.js';
+import { logLevelOption } from './log.js';
+import { listOption } from './options.js';
+import { withPermissions } from './permissions.js';
+import { withReports, type ReportOptions } from './report-options.js';
 
-export interface ClusterOptions extends Permissions {
-  readonly kubeconfig?: string;
-  readonly inCluster?: boolean;
+export interface ControllerOptions extends ConnectionOptions, Permissions, ReportOptions {
+  readonly namespace?: readonly string[];
+  readonly selector?: string;
+  readonly systems: readonly string[];
+  readonly lease: string;
+  readonly leaseNamespace?: string;
+  readonly leaseSeconds: number;
+  readonly host: string;
+  readonly port: number;
+  readonly logLevel: string;
 }
 
-export function namespaceName(text: string): string {
-  if (/^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/.test(text)) return text;
-  throw new InvalidArgumentError('Give the name of one namespace.');
-}
-
-export const namespaceNames = (text: string, earlier?: string[]): string[] =>
-  repeated(namespaceName(text), earlier);
-
-export const withConnection = (command: Command): Command =>
-  command
-    .option('--kubeconfig <file>', 'the cluster to connect to')
-    .addOption(new Option('--in-cluster', "connect with the pod's service account").conflicts('kubeconfig'));
-
-export const withCluster = (command: Command): Command =>
-  withConnection(command)
+export function withControllerOptions(command: Command): Command {
+  withPermissions(withConnection(command))
     .option(
-      '--manage-namespace <name>',
-      'where a FoundationDB cluster that opts in may be changed; repeatable (default: nowhere)',
-      namespaceNames,
+      '-n, --namespace <name>',
+      'watch only this namespace; repeatable (default: all)',
+      names(namespaceName),
     )
+    .option('-l, --selector <selector>', 'watch only the clusters with these labels')
+    .addOption(listOption('--systems <names>', 'look after only these', systemName, SYSTEM_NAMES))
+    .option('--host <host>', 'the address for /healthz, /readyz and /metrics', '127.0.0.1')
+    .option('--port <port>', 'their port; 0 takes a free one', between(0, 65535), 0)
+    .addOption(logLevelOption())
+    .optionsGroup('Leader election:')
+    .option('--lease <name>', 'the Lease that decides who leads', 'plimsoll-controller')
     .option(
-      '--kubermatic-worker-name <name>',
-      "the worker-name label of this seed's clusters (default: none)",
-    );
+      '--lease-namespace <name>',
+      "the Lease's namespace (default: the pod's, or the context's)",
+      namespaceName,
+    )
+    .option('--lease-seconds <seconds>', 'how long a silent leader keeps the Lease', between(1, 999), 15);
+  return withReports(command.optionsGroup('Reports:'));
+}
 
-export function connect({ kubeconfig, inCluster }: ClusterOptions): Promise<Client> {
-  if (kubeconfig === undefined && !inCluster)
-    throw new Error('name the cluster with --kubeconfig or --in-cluster');
-  return Client.connect(kubeconfig);
+function systemName(text: string): string {
+  if (SYSTEM_NAMES.includes(text)) return text;
+  throw new InvalidArgumentError(`Give any of ${SYSTEM_NAMES.join(', ')}.`);
 }

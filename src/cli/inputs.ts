@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import type { Listener } from '../manifests/inputs.js';
 import { noticeLine } from '../report/wording.js';
-import { repeated, withPolicies } from './options.js';
+import { repeated } from './flag-values.js';
+import { withPolicies } from './options.js';
 
 export const PATHS = 'files, folders, or - for standard input';
 

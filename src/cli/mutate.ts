@@ -4,6 +4,7 @@ import { Workspace, type InputOptions } from '../check/workspace.js';
 import { denies, describeFinding } from '../engine/decision.js';
 import { paintFor } from '../report/text.js';
 import { EXIT, type ExitCode } from './exit.js';
+import { withHelp } from './help.js';
 import { LOG, PATHS, withInputs } from './inputs.js';
 
 interface MutateOptions extends InputOptions {
@@ -11,6 +12,11 @@ interface MutateOptions extends InputOptions {
 }
 
 export function define(command: Command): void {
+  withHelp(command, ['clusters/ > rendered.yaml', 'clusters/ --diff'], {
+    ok: 'the manifests are printed',
+    denied: 'a mutation failed in a way that denies the write; nothing is printed',
+    unusable: 'something could not be read; nothing is printed',
+  });
   withInputs(command)
     .argument('[path...]', PATHS)
     .option('--diff', 'print only what changes, without secrets')

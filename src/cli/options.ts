@@ -1,17 +1,28 @@
-/** Flags and flag values that several commands share. */
-import { InvalidArgumentError, type Command } from 'commander';
+/** Flags that several commands share. */
+import { Option, type Command } from 'commander';
+import { names, repeated } from './flag-values.js';
 
-export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+export const outputOption = (formats: object): Option =>
+  new Option('-o, --output <format>', 'the format of the results')
+    .choices(Object.keys(formats))
+    .default('text');
 
-export const upTo =
-  (most: number) =>
-  (text: string): number => {
-    if (/^\d+$/.test(text) && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`Give a whole number from 0 to ${most}.`);
-  };
+/** A list of names that takes the place of `defaults`. An empty value names none. */
+export const listOption = (
+  flags: string,
+  description: string,
+  read: (name: string) => string,
+  defaults: readonly string[],
+): Option =>
+  new Option(flags, `${description}; repeatable`)
+    .default(defaults, defaults.join(', ') || 'none')
+    .argParser((text, given: readonly string[]) => {
+      const earlier = given === defaults ? [] : given;
+      return text === '' ? earlier : names(read)(text, earlier);
+    });
 
 /** Adds the flags that make up `LoadOptions`. */
-export const withPolicies = (command: Command, otherwise = '"packs", all of them'): Command =>
+export const withPolicies = (command: Command, otherwise = 'all the packs'): Command =>
   command
     .option(
       '-p, --policies <path>',

@@ -1,30 +1,39 @@
-import { Option, type Command } from 'commander';
-import { planText } from '../controller/plan-text.js';
+import type { Command } from 'commander';
 import { preview } from '../controller/preview.js';
-import { systemsFor } from '../controller/systems.js';
-import { connect, namespaceName, withCluster, type ClusterOptions } from './controller-options.js';
+import type { Status } from '../controller/state.js';
+import { systemsFor, type Permissions } from '../controller/systems.js';
+import { connect, withConnection, type ConnectionOptions } from './connection.js';
+import { namespaceName } from './flag-values.js';
+import { withHelp } from './help.js';
+import { outputOption } from './options.js';
+import { withPermissions } from './permissions.js';
+import { planText } from './plan-text.js';
 
-interface PlanOptions extends ClusterOptions {
+const FORMATS = { text: planText, json: (status: Status) => JSON.stringify(status, null, 2) };
+
+interface PlanOptions extends ConnectionOptions, Permissions {
   readonly namespace?: string;
-  readonly output: 'text' | 'json';
+  readonly output: keyof typeof FORMATS;
 }
 
 export function define(command: Command): void {
-  withCluster(command)
+  withHelp(command, ['--kubeconfig ~/.kube/config foundationdbcluster/orders -n databases'], {
+    ok: 'the plan is printed, whatever the health',
+    unusable: 'the cluster could not be found or read',
+  });
+  withPermissions(withConnection(command))
     .argument('<kind/name>', 'the cluster, such as foundationdbcluster/orders')
     .option(
       '-n, --namespace <name>',
       "the cluster's namespace (default: the context's, or wherever it is)",
       namespaceName,
     )
-    .addOption(
-      new Option('-o, --output <format>', 'how to print the plan').choices(['text', 'json']).default('text'),
-    )
+    .addOption(outputOption(FORMATS))
     .action(async (target: string, options: PlanOptions) => {
       const [, kind, name] = /^([^/]+)\/([^/]+)$/.exec(target) ?? [];
       if (kind === undefined || name === undefined) throw new Error(`"${target}" is not KIND/NAME`);
       const { namespace } = options;
       const status = await preview(await connect(options), systemsFor(options), { kind, name, namespace });
-      console.log(options.output === 'json' ? JSON.stringify(status, null, 2) : planText(status));
+      console.log(FORMATS[options.output](status));
     });
 }

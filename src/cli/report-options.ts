@@ -1,12 +1,15 @@
 /** The controller's flags for PolicyReports. */
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { Option, type Command } from 'commander';
 import type { Logger } from 'pino';
-import { keepHeapSmall } from '../audit/heap.js';
+import type { Registry } from 'prom-client';
 import { REPORT_APIS, type ApiName } from '../audit/reports/apis.js';
-import { reportWriter } from '../audit/reports/writer.js';
+import { ReportMetrics } from '../audit/reports/metrics.js';
+import { ReportWriter } from '../audit/reports/writer.js';
 import type { Task } from '../controller/task.js';
 import { loadForCluster, type LoadOptions } from '../manifests/policy-files.js';
 import { formatFault } from '../policy/source.js';
+import { between } from './flag-values.js';
+import { keepHeapSmall } from './heap.js';
 import { withPolicies } from './options.js';
 
 const WEEK_SECONDS = 7 * 24 * 60 * 60;
@@ -26,17 +29,27 @@ export const withReports = (command: Command): Command =>
         .choices(['auto', ...Object.keys(REPORT_APIS), 'off'])
         .default('auto'),
     )
-    .option('--report-interval <seconds>', 'the longest time between two scans', intervalSeconds, 3600);
+    .option(
+      '--report-interval <seconds>',
+      'the longest time between two scans',
+      between(1, WEEK_SECONDS),
+      3600,
+    );
 
-function intervalSeconds(text: string): number {
-  if (/^[1-9]\d*$/.test(text) && Number(text) <= WEEK_SECONDS) return Number(text);
-  throw new InvalidArgumentError(`Give a whole number from 1 to ${WEEK_SECONDS}.`);
-}
-
-export function reportTasks(options: ReportOptions, log: Logger): Task[] {
+export function reportTasks(options: ReportOptions, log: Logger, registry: Registry): Task[] {
   const { reports: wanted, reportInterval } = options;
   if (wanted === 'off') return [];
   keepHeapSmall();
   const files = loadForCluster({ ...options, warn: (fault) => log.warn(formatFault(fault)) });
-  return [reportWriter({ files, wanted, intervalSeconds: reportInterval })];
+  const writing = {
+    files,
+    wanted,
+    intervalSeconds: reportInterval,
+    log,
+    metrics: new ReportMetrics(registry),
+  };
+  return [
+    ({ client, signal, scope }) =>
+      new ReportWriter({ ...writing, client, signal, namespaces: scope.namespaces }).run(),
+  ];
 }

@@ -1,11 +1,8 @@
 import { once } from 'node:events';
-import type { Server } from 'node:https';
-import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { warnSparingly } from '../controller/errors.js';
 import { offlineContext } from '../engine/context.js';
-import { Client } from '../kube/client.js';
 import { loadForCluster, loadPolicies } from '../manifests/policy-files.js';
 import { formatFault, type Fault } from '../policy/source.js';
 import { createApp, type Service } from '../webhook/app.js';
@@ -14,6 +11,9 @@ import { selfSigned } from '../webhook/certificates.js';
 import { Metrics } from '../webhook/metrics.js';
 import { Replica } from '../webhook/replica.js';
 import { close, listen } from '../webhook/server.js';
+import { urlOf } from './address.js';
+import { connect, namesCluster } from './connection.js';
+import { withHelp } from './help.js';
 import { createLog } from './log.js';
 import { sampleRequest } from './sample-request.js';
 import { joinCluster } from './serve-cluster.js';
@@ -23,12 +23,16 @@ import { withServeOptions, type ServeOptions } from './serve-options.js';
 const OWN_CERTIFICATE_DAYS = 3650;
 
 export function define(command: Command): void {
+  withHelp(command, ['', '--kubeconfig ~/.kube/config --register-url https://127.0.0.1:8443'], {
+    ok: 'it was told to stop',
+    unusable: 'it could not start',
+  });
   withServeOptions(command).action(serve);
 }
 
 async function serve(options: ServeOptions): Promise<void> {
-  const { host, kubeconfig, inCluster = false } = options;
-  const hasCluster = inCluster || kubeconfig !== undefined;
+  const { host } = options;
+  const hasCluster = namesCluster(options);
   if (!hasCluster && (options.registerUrl ?? options.registerService ?? options.owner) !== undefined)
     throw new Error('to register, name the cluster with --kubeconfig or --in-cluster');
   const log = createLog(options.logLevel);
@@ -36,7 +40,7 @@ async function serve(options: ServeOptions): Promise<void> {
   const files = hasCluster ? loadForCluster(loading) : { set: loadPolicies(loading), settings: undefined };
   const supplied = suppliedCertificate(options);
   const first = await (supplied?.([]) ?? selfSigned(hostsOf(options), OWN_CERTIFICATE_DAYS));
-  const client = hasCluster ? await Client.connect(kubeconfig) : undefined;
+  const client = hasCluster ? await connect(options) : undefined;
 
   const service: Service = {
     policies: undefined,
@@ -46,7 +50,7 @@ async function serve(options: ServeOptions): Promise<void> {
     log,
   };
   const server = await listen(createApp(service), first, host, options.port);
-  const url = urlOf(server, host);
+  const url = urlOf('https', host, server);
   const [draining, stopping] = [new AbortController(), new AbortController()];
   const surroundings = { service, server, warn: warnSparingly(log) };
   let replica: Replica;
@@ -73,9 +77,6 @@ async function serve(options: ServeOptions): Promise<void> {
   stopping.abort();
   await close(server);
 }
-
-const urlOf = (server: Server, host: string) =>
-  `https://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
 
 const hostsOf = ({ host, registerUrl, registerService }: ServeOptions) => [
   ...['localhost', '127.0.0.1', '::1', host],

@@ -8,6 +8,7 @@ import { filesAt } from '../manifests/files.js';
 import { isTestFile, type LoadOptions } from '../manifests/policy-files.js';
 import { formatFault, InputError, mapAll, type Fault } from '../policy/source.js';
 import { EXIT, type ExitCode } from './exit.js';
+import { withHelp } from './help.js';
 import { withPolicies } from './options.js';
 
 interface TestOptions extends LoadOptions {
@@ -15,6 +16,11 @@ interface TestOptions extends LoadOptions {
 }
 
 export function define(command: Command): void {
+  withHelp(command, ['policies/ --require-coverage'], {
+    ok: 'every case passed',
+    denied: 'a case failed, or coverage is required and a rule lacks it',
+    unusable: 'the cases could not be run',
+  });
   withPolicies(command, 'those beside each test file')
     .argument('<path...>', 'test files, or folders with *.test.yaml files')
     .option('--require-coverage', 'fail unless every rule has a case on each side')

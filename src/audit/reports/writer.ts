@@ -1,14 +1,15 @@
 /** Keeps one report for each object that a policy speaks of. This file decides when to scan. */
 import { setMaxListeners } from 'node:events';
+import type { Logger } from 'pino';
 import { warnSparingly } from '../../controller/errors.js';
-import type { Leadership, Task } from '../../controller/task.js';
+import type { Client } from '../../kube/client.js';
 import { ClusterContext } from '../../kube/cluster-context.js';
 import { watchClusterPolicies, type PolicyFiles } from '../../kube/cluster-policies.js';
 import { pause, unlessAborted } from '../../kube/time-limit.js';
 import type { PolicySet } from '../../policy/policy-set.js';
 import type { Gap } from '../discovery.js';
 import { installedApis, type ApiName } from './apis.js';
-import { ReportMetrics } from './metrics.js';
+import type { ReportMetrics } from './metrics.js';
 import { Round } from './round.js';
 import { chooseApi, outlineOf, survey, type Question, type Survey } from './survey.js';
 import { changesResults, nextExpiry } from './triggers.js';
@@ -26,15 +27,16 @@ export interface WriterOptions {
   readonly files: PolicyFiles;
   readonly wanted: ApiName | 'auto';
   readonly intervalSeconds: number;
+  /** Empty for all. */
+  readonly namespaces: readonly string[];
+  readonly client: Client;
+  readonly signal: AbortSignal;
+  readonly log: Logger;
+  readonly metrics: ReportMetrics;
 }
 
-export function reportWriter(options: WriterOptions): Task {
-  let metrics: ReportMetrics | undefined;
-  return (leadership) =>
-    new Writer(options, leadership, (metrics ??= new ReportMetrics(leadership.metrics.registry))).run();
-}
-
-class Writer {
+/** For one term as the leader. */
+export class ReportWriter {
   private readonly warn: (error: unknown) => void;
   private readonly context: ClusterContext;
   private set: PolicySet | undefined;
@@ -44,12 +46,8 @@ class Writer {
   /** A message for each kind that the policies read, and that the present round must do without. */
   private unread: readonly string[] = [];
 
-  constructor(
-    private readonly options: WriterOptions,
-    private readonly leadership: Leadership,
-    private readonly metrics: ReportMetrics,
-  ) {
-    const { client, signal, log } = leadership;
+  constructor(private readonly options: WriterOptions) {
+    const { client, signal, log } = options;
     this.warn = warnSparingly(log);
     this.context = new ClusterContext(client, {
       signal,
@@ -62,16 +60,16 @@ class Writer {
   }
 
   async run(): Promise<void> {
-    const { signal } = this.leadership;
+    const { signal } = this.options;
     await this.untilInstalled();
     if (signal.aborted) return;
     await Promise.all([this.followPolicies(), this.runRounds()]);
-    this.metrics.unlisted.set(0);
+    this.options.metrics.unlisted.set(0);
   }
 
   /** Until there is somewhere to write, nothing is watched and no permission is needed. */
   private async untilInstalled(): Promise<void> {
-    const { client, signal, log } = this.leadership;
+    const { client, signal, log } = this.options;
     for (let isFirst = true; !signal.aborted; isFirst = false) {
       const apis = await unlessAborted(signal, installedApis(client)).catch(() => undefined);
       if (apis && chooseApi(apis, this.options.wanted)) return;
@@ -81,7 +79,7 @@ class Writer {
   }
 
   private async followPolicies(): Promise<void> {
-    const { client, signal } = this.leadership;
+    const { client, signal } = this.options;
     for await (const { set } of watchClusterPolicies(client, this.options.files, {
       signal,
       onError: this.warn,
@@ -92,7 +90,7 @@ class Writer {
   }
 
   private async runRounds(): Promise<void> {
-    while (!this.leadership.signal.aborted) {
+    while (!this.options.signal.aborted) {
       this.current = new AbortController();
       if (this.set) await this.runRound(this.set, this.current);
       else await pause(LOOK.ms, this.current.signal);
@@ -101,8 +99,7 @@ class Writer {
 
   /** A scan that has begun is finished, so that frequent changes cannot starve the last kinds. */
   private async runRound(set: PolicySet, current: AbortController): Promise<void> {
-    const { client, scope, signal: term } = this.leadership;
-    const { wanted, intervalSeconds } = this.options;
+    const { client, namespaces, wanted, intervalSeconds, signal: term } = this.options;
     const ending = new AbortController();
     const [{ signal }, end] = [ending, () => ending.abort()];
     setMaxListeners(0, signal);
@@ -119,12 +116,12 @@ class Writer {
 
     let round: Round | undefined;
     try {
-      const question = { set, wanted, namespaces: [...new Set(scope.namespaces)], signal };
+      const question = { set, wanted, namespaces, signal };
       this.unread = await unlessAborted(current.signal, this.context.tryToPrepare(set.policies));
       const found = await unlessAborted(signal, survey(client, question));
       round = new Round(found, {
         ...{ ...question, client, context: this.context, onFailure },
-        onWrite: (result) => this.metrics.writes.inc({ result }),
+        onWrite: (result) => this.options.metrics.writes.inc({ result }),
         onGaps: (gaps) => this.showGaps(gaps),
       });
       await this.sweep(round, found, signal);
@@ -143,8 +140,8 @@ class Writer {
     const started = performance.now();
     await round.sweep();
     const ms = Math.round(performance.now() - started);
-    this.metrics.scans.inc();
-    this.leadership.log.info({ api: api?.name, lists: listings.length, ms }, 'scanned for reports');
+    this.options.metrics.scans.inc();
+    this.options.log.info({ api: api?.name, lists: listings.length, ms }, 'scanned for reports');
     await pause(Math.min(Math.max(ms, REST_MS.least), REST_MS.most), signal);
   }
 
@@ -154,7 +151,7 @@ class Writer {
     for (let ms = LOOK.ms; !signal.aborted;) {
       await pause(ms, signal);
       const started = performance.now();
-      const found = await unlessAborted(signal, survey(this.leadership.client, question)).catch(() => known);
+      const found = await unlessAborted(signal, survey(this.options.client, question)).catch(() => known);
       if (outlineOf(found) !== outlineOf(known)) return;
       if ((await this.context.tryToPrepare(question.set.policies)).length < this.unread.length) return;
       ms = Math.max(LOOK.ms, (performance.now() - started) / LOOK.share);
@@ -163,7 +160,7 @@ class Writer {
 
   private showGaps(gaps: readonly Gap[]): void {
     const messages = [...this.unread, ...gaps.map(({ message }) => message)];
-    this.metrics.unlisted.set(messages.length);
+    this.options.metrics.unlisted.set(messages.length);
     if (messages.length > 0) this.warn(messages.join('; '));
   }
 }

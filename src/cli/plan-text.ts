@@ -1,7 +1,5 @@
-import type { Status } from './state.js';
-
-/** Names and messages come from the cluster, and must not drive the terminal. */
-const printable = (line: string) => line.replace(/\p{Cc}/gu, ' ').trimEnd();
+import type { Status } from '../controller/state.js';
+import { printable } from '../report/wording.js';
 
 function table(rows: readonly (readonly string[])[]): string[] {
   const widthOf = (column: number) => Math.max(...rows.map((row) => row[column]?.length ?? 0));
@@ -33,6 +31,6 @@ export function planText({
     ...section('Members', table(members.map(({ name, state = '', message = '' }) => [name, state, message]))),
     ...section('Plan', steps.length > 0 ? steps : ['  nothing to do']),
   ]
-    .map(printable)
+    .map((line) => printable(line.replace(/\s/g, ' ').trimEnd()))
     .join('\n');
 }
