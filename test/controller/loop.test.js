@@ -254,7 +254,7 @@ test('of two controllers with no flags one leads, and the other takes over when 
 test.each([
   [['controller'], '--kubeconfig or --in-cluster'],
   [['controller', '--kubeconfig', 'KUBECONFIG', '--selector', 'a b'], '--selector: '],
-  [['controller', '--manage-namespace', 'a,b'], 'the name of one namespace'],
+  [['controller', '--manage-namespace', '*'], 'the name of a namespace'],
   [['plan', '--kubeconfig', 'KUBECONFIG', 'orders'], 'is not KIND/NAME'],
   [['plan', '--kubeconfig', 'KUBECONFIG', 'pod/a'], 'no plan is made for "pod"'],
 ])('%j cannot run', async (args, message) => {
