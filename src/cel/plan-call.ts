@@ -36,7 +36,8 @@ function planSpecialForm<Input>(call: ResolvedCall, args: readonly Step<Input>[]
     case '_==_':
       return (input) => {
         charge(1);
-        const [left, right] = [a(input), b(input)];
+        const left = a(input);
+        const right = b(input);
         return equals(left, right) || (isIncomparable(left, right) && noSuchOverload());
       };
     case '_!=_':
@@ -98,13 +99,32 @@ function planStrictCall<Input>(
   args: readonly Step<Input>[],
 ): Step<Input> {
   const candidates = overloads.map(({ params, run }) => ({ guards: params.map(guardFor), run }));
+  const mismatch = (...values: Value[]) => noSuchOverload(describeMismatch(call, values));
+  const [a, b, c] = args;
+  // Nearly all calls have one argument or two, and are a good deal faster without a list of them.
+  if (a && !b) {
+    return (input) => {
+      const only = a(input);
+      charge(1);
+      for (const { guards, run } of candidates) if (guards[0]?.(only)) return run(only);
+      return mismatch(only);
+    };
+  }
+  if (a && b && !c) {
+    return (input) => {
+      const first = a(input);
+      const second = b(input);
+      charge(1);
+      for (const { guards, run } of candidates)
+        if (guards[0]?.(first) && guards[1]?.(second)) return run(first, second);
+      return mismatch(first, second);
+    };
+  }
   return (input) => {
     const values = args.map((arg) => arg(input));
     charge(1);
-    for (const { guards, run } of candidates) {
-      if (guards.every((admits, i) => admits(values[i] ?? null))) return run(...values);
-    }
-    return noSuchOverload(describeMismatch(call, values));
+    const match = candidates.find(({ guards }) => guards.every((admits, i) => admits(values[i] ?? null)));
+    return match ? match.run(...values) : mismatch(...values);
   };
 }
 
@@ -112,6 +132,7 @@ function planStrictCall<Input>(
 function guardFor(type: Type): (value: Value) => boolean {
   const { name } = type;
   if (name === 'dyn' || isTypeVariable(type)) return () => true;
+  if (name === 'string') return (value) => typeof value === 'string';
   if (name !== 'list') return (value) => typeNameOf(value) === name;
   const admitsItem = guardFor(paramOf(type));
   return (value) => isList(value) && (value[0] === undefined || admitsItem(value[0]));

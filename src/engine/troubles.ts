@@ -2,7 +2,7 @@
 import { tally } from '../cel/cost.js';
 import { attempt, EvaluationError } from '../cel/errors.js';
 import { NotKnown, type Scope } from '../policy/language/scope.js';
-import type { Problem, Validation } from '../policy/model.js';
+import type { Problem, Seen, Validation } from '../policy/model.js';
 
 export interface Trouble extends Problem {
   readonly isError?: boolean;
@@ -16,7 +16,7 @@ export function troublesOf(rule: Validation, scope: Scope): Trouble[] | undefine
   const places = attempt(() => rule.places(scope));
   if (places instanceof EvaluationError) return [failure(places, scope)];
 
-  const seen = new Set<string>();
+  const seen: Seen = {};
   let troubles: Trouble[] | undefined;
   for (const place of places) {
     scope.place = place;
@@ -30,7 +30,7 @@ export function troublesOf(rule: Validation, scope: Scope): Trouble[] | undefine
   return troubles;
 }
 
-function troublesAt(rule: Validation, scope: Scope, seen: Set<string>): readonly Trouble[] | undefined {
+function troublesAt(rule: Validation, scope: Scope, seen: Seen): readonly Trouble[] | undefined {
   const applies = attempt(() => rule.applies(scope));
   if (applies === false) return undefined;
   const doubt = applies instanceof NotKnown ? applies : undefined;

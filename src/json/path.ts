@@ -8,14 +8,6 @@ export function childOf(value: Json | undefined, step: string | number): Json | 
   return isObject(value) ? own(value, step) : undefined;
 }
 
-/** `[...path, step]`, without the room to grow that V8 would give it. */
-export function childPath(path: Path, step: string | number): Path {
-  const longer = new Array<string | number>(path.length + 1);
-  path.forEach((earlier, depth) => (longer[depth] = earlier));
-  longer[path.length] = step;
-  return longer;
-}
-
 export function valueAt(document: Json | undefined, path: Path): Json | undefined {
   let value = document;
   for (const step of path) value = childOf(value, step);

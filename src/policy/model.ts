@@ -70,8 +70,13 @@ export interface Validation extends Rule {
   readonly severity: Severity;
   /** Whether a fault that the stored object already has is forgiven. */
   readonly ratchets: boolean;
-  /** Judges the scope's current place. `seen` lasts over all places of one object. */
-  readonly check: (scope: Scope, seen: Set<string>) => readonly Problem[];
+  /** Judges the scope's current place. */
+  readonly check: (scope: Scope, seen: Seen) => readonly Problem[];
+}
+
+/** What a rule remembers from one place of an object to the next. */
+export interface Seen {
+  entries?: Set<string>;
 }
 
 export interface Problem {

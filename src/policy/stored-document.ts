@@ -3,8 +3,8 @@ import { textAt } from '../json/path.js';
 import type { JsonObject } from '../json/value.js';
 import { kindOf, nameOf } from '../kinds/resources.js';
 import { compilePolicies } from './compile.js';
-import { OWN_GROUP, type Origin, type PolicySet } from './policy-set.js';
-import { Settings } from './settings.js';
+import type { PolicySet } from './policy-set.js';
+import type { Settings } from './settings.js';
 import { InputError, type Fault, type SourceDocument } from './source.js';
 
 /** A stored object's position is a character in the string at fault, if there is one. */
@@ -32,16 +32,6 @@ export function tryCompiling(
     if (error instanceof InputError) return error;
     throw error;
   }
-}
-
-/** Compiles again what has compiled before. */
-export function compileOrigin({ documents, settings }: Origin): PolicySet {
-  const placeless = (value: JsonObject) => ({ ...storedDocument(value), value });
-  return compilePolicies(documents.map(placeless), {
-    settings: settings && new Settings(placeless(settings)),
-    isElsewhere: () => true,
-    isChecked: ({ value }) => kindOf(value).group === OWN_GROUP,
-  });
 }
 
 /** A fault as seen from one document, which can also be the cause of a fault in a relative. */

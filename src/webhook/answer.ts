@@ -53,13 +53,13 @@ export function answerTo(
   request: ReviewRequest,
   context: Context,
 ): Answer {
-  const verdict = judge(question, set, request, context);
+  const { findings: all, changes, auditAnnotations } = judge(question, set, request, context);
   const { uid, operation, kind, namespace, name, userInfo, dryRun } = request;
-  const findings = verdict.findings.filter(({ outcome }) => outcome !== 'pass');
-  const response = responseTo(uid, { ...verdict, findings });
+  const findings = all.filter(({ outcome }) => outcome !== 'pass');
+  const response = responseTo(uid, { findings, changes, auditAnnotations });
   return {
     review: JSON.stringify({ apiVersion: 'admission.k8s.io/v1', kind: 'AdmissionReview', response }),
-    outcome: findings.some(denies) ? 'denied' : verdict.changes?.length ? 'patched' : 'allowed',
+    outcome: findings.some(denies) ? 'denied' : changes?.length ? 'patched' : 'allowed',
     results: findings.slice(0, MAX_RESULTS).map(({ policy, rule, outcome, field }) => ({
       policy,
       rule,

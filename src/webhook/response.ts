@@ -19,11 +19,12 @@ const CODES = {
 
 export interface Verdict {
   readonly findings: readonly Finding[];
-  readonly changes?: readonly Change[];
-  readonly auditAnnotations?: AuditAnnotations;
+  readonly changes?: readonly Change[] | undefined;
+  readonly auditAnnotations?: AuditAnnotations | undefined;
 }
 
 export function responseTo(uid: string, { findings, changes = [], auditAnnotations }: Verdict): JsonObject {
+  if (findings.length + changes.length === 0 && !auditAnnotations?.size) return { uid, allowed: true };
   const denials = findings.filter(denies);
   // The API server drops a warning that has a line break or a tab in it.
   const warnings = listed(findings.filter(warns)).map((line) => line.replace(/\s*\p{Cc}[\s\p{Cc}]*/gu, ' '));

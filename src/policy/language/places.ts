@@ -2,7 +2,7 @@ import { tally } from '../../cel/cost.js';
 import { find, isMap, keysOf } from '../../cel/maps.js';
 import { mention } from '../../cel/text.js';
 import { isList, type List, type Value } from '../../cel/values.js';
-import { childPath, type Path } from '../../json/path.js';
+import type { Path } from '../../json/path.js';
 import { isNamed, type FieldPattern, type Segment } from './field-pattern.js';
 import { effective } from './sameness.js';
 import type { Scope } from './scope.js';
@@ -24,19 +24,19 @@ export interface Place extends Side {
   readonly old: Side | undefined;
 }
 
-export function placesOf(pattern: FieldPattern, scope: Scope): Place[] {
-  let places = [scope.root];
-  for (const segment of pattern) {
-    const next: Place[] = [];
-    for (const place of places) {
+export function placesOf(patterns: readonly FieldPattern[], scope: Scope): Place[] {
+  const places: Place[] = [];
+  const visit = (place: Place, pattern: FieldPattern, depth: number): void => {
+    const segment = pattern[depth];
+    if (!segment) places.push(place);
+    else {
       for (const step of stepsFrom(place, segment, scope)) {
-        const child = descend(place, step, segment);
-        if (child.isWritten || !segment.onlyIfWritten) next.push(child);
+        const child = new Child(place, step, segment);
+        if (child.isWritten || !segment.onlyIfWritten) visit(child, pattern, depth + 1);
       }
     }
-    tally(next.length * 5);
-    places = next;
-  }
+  };
+  for (const pattern of patterns) visit(scope.root, pattern, 0);
   return places;
 }
 
@@ -48,17 +48,34 @@ function stepsFrom({ value }: Place, { keys }: Segment, scope: Scope): Path {
   return (isList(computed) ? computed : [computed]).map(mention);
 }
 
-function descend(place: Place, step: string | number, { isChoice }: Segment): Place {
-  const { value, isWritten, parent } = sideAt(place.value, step);
-  const oldStep = typeof step === 'string' ? step : counterpart(value, step, place.old?.value);
-  return {
-    value,
-    isWritten,
-    parent,
-    path: childPath(place.path, step),
-    key: isChoice && typeof step === 'string' ? step : place.key,
-    old: place.old && oldStep !== -1 ? sideAt(place.old.value, oldStep) : undefined,
-  };
+/** Most places are only passed through, or hold no fault, so a path is made when it is asked for. */
+class Child implements Place {
+  readonly value: Value | undefined;
+  readonly isWritten: boolean;
+  readonly key: string;
+  readonly old: Side | undefined;
+
+  constructor(
+    private readonly above: Place,
+    private readonly step: string | number,
+    { isChoice }: Segment,
+  ) {
+    tally(5);
+    const { value, isWritten } = sideAt(above.value, step);
+    const oldStep = typeof step === 'string' ? step : counterpart(value, step, above.old?.value);
+    this.value = value;
+    this.isWritten = isWritten;
+    this.key = isChoice && typeof step === 'string' ? step : above.key;
+    this.old = above.old && oldStep !== -1 ? sideAt(above.old.value, oldStep) : undefined;
+  }
+
+  get parent(): Value {
+    return this.above.value ?? null;
+  }
+
+  get path(): Path {
+    return [...this.above.path, this.step];
+  }
 }
 
 function sideAt(parent: Value | undefined, step: string | number): Side {

@@ -44,7 +44,9 @@ class MapView extends Mapping {
 
   find(key: Value): Value | undefined {
     if (typeof key !== 'string') return undefined;
-    const [shape, value] = [childShape(this.shape, key), own(this.written, key)];
+    const value = own(this.written, key);
+    if (value === undefined) return undefined;
+    const shape = childShape(this.shape, key);
     return isWritten(shape, value) ? view(shape, value) : undefined;
   }
 

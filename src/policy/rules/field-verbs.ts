@@ -52,9 +52,9 @@ export function compileFieldVerb(
   if (verb === 'forbidden') return forbidden;
   const free = except.map((field, index) => parseFieldPattern(field, site.at('except', index)));
   return (scope) => {
-    const { old, value, path } = scope.place;
-    if (!old || (verb === 'setOnce' && isEmpty(old.value))) return [];
-    return differences(old.value, value, path)
+    const { old, value } = scope.place;
+    if (!old || old.value === value || (verb === 'setOnce' && isEmpty(old.value))) return [];
+    return differences(old.value, value, scope.place.path)
       .filter((change) => !free.some((pattern) => covers(pattern, change.path)))
       .map((change) => describeChange(scope, change));
   };

@@ -1,7 +1,6 @@
 import { EvaluationError } from '../../cel/errors.js';
 import { STRING } from '../../cel/types.js';
 import { typeNameOf } from '../../cel/values.js';
-import { flatMap } from '../../json/lists.js';
 import { reads, type Expression } from '../language/expression.js';
 import { parseFieldPattern, typesAt, type FieldPattern } from '../language/field-pattern.js';
 import { placesOf } from '../language/places.js';
@@ -74,8 +73,7 @@ export function compileRule(spec: RuleSpec, { vocabulary, patterns, site }: Fiel
     description: spec.description ?? '',
     operations: spec.operations,
     when,
-    places: (scope) =>
-      patterns.length === 0 ? [scope.root] : flatMap(patterns, (pattern) => placesOf(pattern, scope)),
+    places: (scope) => (patterns.length === 0 ? [scope.root] : placesOf(patterns, scope)),
     applies: (scope) => !when || (canAsk(scope) && holds(when, scope)),
   };
 }

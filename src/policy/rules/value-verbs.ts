@@ -10,6 +10,7 @@ import { formatPath } from '../../json/path.js';
 import type { Json } from '../../json/value.js';
 import type { Scope } from '../language/scope.js';
 import { compileComputed } from '../language/template.js';
+import type { Seen } from '../model.js';
 import type { ValidationSpec } from '../specs.js';
 import { problem, type Check } from './field-verbs.js';
 import type { RuleContext } from './rule.js';
@@ -19,12 +20,13 @@ import { TEXT_FORMATS } from './text-formats.js';
 type Complaint = readonly [reason: string, remedy: string];
 
 /** A check of a written value, whose reason follows that value in the message. */
-function judging(complain: (value: Value, scope: Scope, seen: Set<string>) => Complaint | false): Check {
+function judging(complain: (value: Value, scope: Scope, seen: Seen) => Complaint | false): Check {
   return (scope, seen) => {
-    const { value = null, isWritten, path } = scope.place;
-    const complaint = isWritten && complain(value, scope, seen);
+    const { place } = scope;
+    const value = place.value ?? null;
+    const complaint = place.isWritten && complain(value, scope, seen);
     return complaint
-      ? problem(scope, `${scope.secrets.show(value, path)} ${complaint[0]}`, complaint[1])
+      ? problem(scope, `${scope.secrets.show(value, place.path)} ${complaint[0]}`, complaint[1])
       : [];
   };
 }
@@ -110,7 +112,10 @@ function unique(by: true | string, { vocabulary, site }: RuleContext): Check {
       ),
     );
     const entry = `${list} ${stringifyJson(toJson(identity ? scope.evaluate(identity) : value))}`;
-    return seen.size === seen.add(entry).size && ['repeats an earlier entry', 'remove or rename one of them'];
+    const entries = (seen.entries ??= new Set());
+    return (
+      entries.size === entries.add(entry).size && ['repeats an earlier entry', 'remove or rename one of them']
+    );
   });
 }
 

@@ -1,7 +1,8 @@
 /** A Context reads caches that only the main thread has. These are its two halves. */
 import type { Context } from '../../engine/context.js';
 import type { Clusters } from '../../policy/language/clusters.js';
-import type { AdmissionRequest } from '../../policy/model.js';
+import type { AdmissionRequest, GroupVersionResource } from '../../policy/model.js';
+import { originFor } from '../../policy/origin.js';
 import type { PolicySet } from '../../policy/policy-set.js';
 import type { ParamKind } from '../../policy/specs.js';
 import type { Call } from './calls.js';
@@ -13,7 +14,7 @@ export function hostFor(set: PolicySet, contextOf: ContextSource) {
   let context: Context | undefined;
   let schema: ReturnType<NonNullable<Context['schemaOf']>>;
   return {
-    origin: () => set.origin,
+    origin: (resource: GroupVersionResource) => originFor(set, resource),
     async open(request: AdmissionRequest) {
       context = await contextOf(request);
       schema = context.schemaOf?.(request.kind);

@@ -1,6 +1,6 @@
 /** The slow lane's thread. It runs the same code on the same policies as the main one. */
 import { parentPort, workerData } from 'node:worker_threads';
-import { compileOrigin } from '../../policy/stored-document.js';
+import { compileOrigin } from '../../policy/origin.js';
 import type { PolicySet } from '../../policy/policy-set.js';
 import { answerTo, type Answer, type Question } from '../answer.js';
 import { refusalFor, type Refusal } from '../refusal.js';
@@ -18,14 +18,16 @@ export type Outcome = Answer | Pick<Refusal, 'status' | 'message' | 'frames'>;
 
 const call = caller<Host>(workerData as Line);
 
-let set: PolicySet | undefined;
+/** The policies for the kind that came last. */
+let compiled: { kind: string; set: PolicySet } | undefined;
 
 function carryOut({ question, body, hasNewPolicies }: Order): Outcome {
-  if (hasNewPolicies) set = undefined;
+  if (hasNewPolicies) compiled = undefined;
   try {
     const request = decodeReview(Buffer.from(body.buffer, body.byteOffset, body.length));
-    set ??= compileOrigin(call('origin'));
-    return answerTo(question, set, request, remoteContext(call, request));
+    const kind = `${request.resource.group}/${request.resource.resource}`;
+    if (compiled?.kind !== kind) compiled = { kind, set: compileOrigin(call('origin', request.resource)) };
+    return answerTo(question, compiled.set, request, remoteContext(call, request));
   } catch (error) {
     const { status, message, frames } = refusalFor(error);
     return { status, message, frames };
