@@ -2,6 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { cpus, totalmem } from 'node:os';
 import { fileURLToPath } from 'node:url';
+import { installPrograms } from '../test/support/programs.js';
 
 const USUAL = ['peers', 'packs', 'policies', 'sizes', 'apply', 'conftest', 'check'];
 const LONG = ['audit', 'controller', 'soak'];
@@ -12,6 +13,7 @@ if (wanted && ![...USUAL, ...LONG].includes(wanted)) {
   process.exit(2);
 }
 
+await installPrograms();
 const memory = `${Math.round(totalmem() / 2 ** 30)} GiB`;
 console.log(`Node.js ${process.versions.node}, ${cpus().length} × ${cpus()[0].model}, ${memory}`);
 for (const name of wanted ? [wanted] : USUAL) {
