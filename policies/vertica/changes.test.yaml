@@ -77,3 +77,13 @@ cases:
     old: {}
     new: { spec: { local: { requestSize: 100Gi } } }
     expect: { warns: [volume-only-grows] }
+  - name: a pull request renames the only primary
+    knowsStatus: false
+    old: {}
+    new: { spec: { subclusters: [{ name: next }] } }
+    expect: { denies: [a-primary-stays] }
+  - name: or does so in a manifest that was saved during an online upgrade
+    knowsStatus: false
+    old: { spec: { subclusters: [{ name: main-sb, annotations: { vertica.com/replica-group: b } }] } }
+    new: { spec: { subclusters: [{ name: main, annotations: { vertica.com/replica-group: b } }] } }
+    expect: { skips: [a-primary-stays, stopped-subcluster-stays] }

@@ -21,6 +21,9 @@ spec:
          'encryptSpreadComm': object.spec.encryptSpreadComm.orIfEmpty(variables.isBeta ? 'disabled' : '')}
     - name: removed
       expression: names(oldObject.spec.subclusters).filter(name, !(name in names(object.spec.subclusters)))
+    # An online upgrade replaces every primary. Without a status, only its marks in the old spec suggest one.
+    - name: replacesPrimaries
+      expression: (knowsStatus || oldObject.spec.subclusters.exists(sub, isReplica(sub))) && variables.isUpgradingOnline
 
   validations:
     - name: database-is-fixed
@@ -41,13 +44,13 @@ spec:
       field: spec.podSecurityContext.{runAsUser,fsGroup}
       when: variables.isInitialized
       expression: parent[?key] == oldParent[?key]
-      message: cannot be set, changed or cleared once the database is initialized
-      remedy: restore it as it was
+      message: cannot go from ${oldParent[?key]} to ${parent[?key]} once the database is initialized
+      remedy: restore it
 
     - name: a-primary-stays
       description: At least one primary subcluster stays a primary.
       field: spec.subclusters
-      when: size(oldVariables.primaries) > 0 && !variables.isUpgradingOnline
+      when: size(oldVariables.primaries) > 0 && !variables.replacesPrimaries
       expression: sets.intersects(names(variables.primaries), names(oldVariables.primaries))
       message: none of ${names(oldVariables.primaries)} is still a primary, so the database would be lost
       remedy: add the new primary first, and remove the old one in a later change

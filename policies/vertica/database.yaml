@@ -65,7 +65,7 @@ spec:
       field: spec.restorePoint?
       when: variables.revives && !variables.isInitialized
       expression: self.archive != '' && (self.index > 0) != (self.id != '')
-      message: does not name one restore point
+      message: ${self} does not name one restore point
       remedy: set archive, and either an index above 0 or an id
 
     - name: starts-before-it-stops

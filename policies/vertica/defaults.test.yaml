@@ -68,3 +68,7 @@ cases:
         denies:
           ['spec.subclusters[0].size: is a string', 'spec.subclusters[1]: is null', 'spec.local: is a list'],
       }
+  - name: a stored name that makes no Service is not written out, which would be a new fault
+    settings: { policies: { vertica: { params: { defaultServiceNames: true } } } }
+    old: { spec: { subclusters: [{ name: a.b }] } }
+    expect: { warns: [service-name-is-valid], absent: [/spec/subclusters/0/serviceName] }

@@ -26,7 +26,7 @@ spec:
     - name: service-names
       description: With `defaultServiceNames`, names each subcluster's Service after it.
       field: spec.subclusters[*]
-      when: params.defaultServiceNames
+      when: params.defaultServiceNames && isServiceName(variables.prefix + slug(self))
       defaults: { serviceName: '${slug(self)}' }
 
     - name: sandbox-images

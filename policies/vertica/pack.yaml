@@ -63,6 +63,7 @@ spec:
           size: int = 3
           type: string = primary
           isPrimary: bool = true
+          isSandboxPrimary: bool
           isTransient: bool
           shutdown: bool
           annotations: *texts
@@ -93,6 +94,13 @@ spec:
     - name: slug
       args: [subcluster]
       expression: subcluster.name.replace('_', '-')
+    - name: isServiceName
+      args: [text]
+      expression: '!format.dns1035Label().validate(text).hasValue()'
+    # An online upgrade puts each subcluster in one of two groups while it runs.
+    - name: isReplica
+      args: [subcluster]
+      expression: subcluster.annotations['vertica.com/replica-group'] in ['a', 'b']
     # A private build may have a numbering of its own.
     - name: release
       args: [image]
@@ -103,8 +111,13 @@ spec:
       expression: object.apiVersion == 'vertica.com/v1beta1'
     - name: usesVclusterOps
       expression: flag(object, 'vcluster-ops', !variables.isBeta)
+    # Those of the main cluster. In v1beta1, a sandbox's primary has isPrimary too.
     - name: primaries
-      expression: "object.spec.subclusters.filter(sub, variables.isBeta ? sub.isPrimary : sub.type == 'primary')"
+      expression: >-
+        object.spec.subclusters.filter(sub, variables.isBeta ? sub.isPrimary && !sub.isSandboxPrimary : sub.type == 'primary')
+    # What the names of StatefulSets and Services start with.
+    - name: prefix
+      expression: object.metadata.name.orIfEmpty(object.metadata.generateName + 'xxxxx') + '-'
     - name: catalogPath
       expression: object.spec.local.catalogPath.orIfEmpty(object.spec.local.dataPath)
     - name: onS3

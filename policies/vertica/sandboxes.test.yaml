@@ -26,3 +26,12 @@ cases:
   - name: with no types
     new: { spec: { sandboxes: [{ name: play, subclusters: [{ name: b }] }] } }
     expect: { warns: [members-have-types] }
+  - name: v1beta1 marks a sandbox's primary as a primary too
+    old:
+      apiVersion: vertica.com/v1beta1
+      metadata: { annotations: { vertica.com/vcluster-ops: 'true' } }
+      spec:
+        subclusters: [{ name: main }, { name: trial, isPrimary: false }]
+        sandboxes: [{ name: play, subclusters: [{ name: trial }] }]
+    new: { spec: { subclusters: [{ name: main }, { name: trial, isPrimary: true, isSandboxPrimary: true }] } }
+    expect: { allowed: true, warns: [] }

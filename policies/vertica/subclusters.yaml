@@ -12,8 +12,6 @@ spec:
       args: [subcluster]
       expression: subcluster.serviceName.orIfEmpty(slug(subcluster))
   variables:
-    - name: prefix
-      expression: object.metadata.name.orIfEmpty(object.metadata.generateName + 'xxxxx') + '-'
     - name: isKSafe
       expression: "(variables.isBeta ? object.spec.kSafety : object.metadata.annotations['vertica.com/k-safety']) != '0'"
     - name: countsOnlyPrimaries
@@ -88,7 +86,7 @@ spec:
     - name: service-name-is-valid
       description: A subcluster's service name makes a valid name for its Service.
       field: spec.subclusters[*].serviceName
-      expression: '!format.dns1035Label().validate(variables.prefix + serviceName(parent)).hasValue()'
+      expression: isServiceName(variables.prefix + serviceName(parent))
       message: ${variables.prefix + serviceName(parent)} cannot name a Service
       remedy: set a serviceName that makes it at most 63 of a-z, 0-9 and -
 
@@ -108,7 +106,7 @@ spec:
       description: Only a NodePort or LoadBalancer Service has a node port.
       when: "!(parent.serviceType in ['NodePort', 'LoadBalancer'])"
       forbidden: ['spec.subclusters[*].${variables.clientPort}']
-      message: has no use on a Service of type ${parent.serviceType}
+      message: ${self} has no use on a Service of type ${parent.serviceType}
 
     - name: node-port-is-in-range
       description: A node port is within 30000 to 32767.

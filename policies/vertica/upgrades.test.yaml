@@ -85,3 +85,15 @@ cases:
     old: *upgrading
     new: { spec: { upgradePolicy: Offline, subclusters: [{ name: main, size: 4 }, { name: extra }] } }
     expect: { denies: [upgrade-policy-holds-still, sizes-hold-still, only-replicas-are-added] }
+  - name: an operator up to 24.1 adds its transient subcluster
+    old: { status: &online { conditions: [{ type: OnlineUpgradeInProgress, status: 'True' }] } }
+    new: { spec: { subclusters: [{ name: main }, { name: transient, type: transient, size: 1 }] } }
+    expect: { allowed: true, warns: [] }
+  - name: and does so in v1beta1
+    old: { apiVersion: vertica.com/v1beta1, spec: { image: 'vertica/vertica-k8s:12.0.4-0' }, status: *online }
+    new: { spec: { subclusters: [{ name: main }, { name: transient, isPrimary: false, isTransient: true }] } }
+    expect: { allowed: true, warns: [] }
+  - name: the image is removed
+    old: {}
+    new: { spec: { image: null } }
+    expect: { warns: [image-is-kept] }

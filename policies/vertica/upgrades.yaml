@@ -41,6 +41,14 @@ spec:
       message: goes down from ${string(variables.running)} to ${imageTag(self)}
       remedy: go on only if the newer image never ran
 
+    - name: image-is-kept
+      description: Warns that a removed image falls back on the CRD's default, which can be a downgrade.
+      action: Warn
+      field: spec.image
+      expression: self != '' || oldSelf == ''
+      message: is removed, so the CRD's default applies, which may be older
+      remedy: restore ${oldSelf}
+
     - name: deployment-method-is-fixed
       description: Once initialized, a database moves to vclusterops with an upgrade, and not back.
       field: metadata.annotations[vertica.com/vcluster-ops]
@@ -61,10 +69,13 @@ spec:
       immutable: ['spec.subclusters[*].size']
       message: cannot change during an online upgrade
 
+    # Operators up to 24.1 add a transient subcluster, and later ones a replica of each subcluster.
     - name: only-replicas-are-added
-      description: During an online upgrade, only the operator's replica groups gain subclusters.
+      description: During an online upgrade, only the operator's own subclusters are added.
       field: spec.subclusters[*]
       when: variables.isUpgradingOnline
-      expression: self.name in names(oldObject.spec.subclusters) || self.annotations['vertica.com/replica-group'] in ['a', 'b']
+      expression: >-
+        self.name in names(oldObject.spec.subclusters) || isReplica(self) ||
+        (variables.isBeta ? self.isTransient : self.type == 'transient')
       message: ${self.name} cannot be added during an online upgrade
       remedy: wait for the upgrade to end
