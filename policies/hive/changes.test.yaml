@@ -65,3 +65,21 @@ cases:
     old: { spec: { clusterPoolRef: { claimName: mine } } }
     new: { spec: { clusterPoolRef: { poolName: large, claimName: yours } } }
     expect: { denies: [pool-is-fixed, claim-is-fixed] }
+  - name: a platform with only free settings for another
+    old:
+      { spec: { platform: { none: null, agentBareMetal: { agentSelector: { matchLabels: { rack: a } } } } } }
+    new: { spec: { platform: { agentBareMetal: null, none: {} } } }
+    expect: { denies: [platform-is-not-swapped] }
+  - name: a second, empty platform
+    old: {}
+    new: { spec: { platform: { baremetal: {} } } }
+    expect: { denies: [platform-is-not-swapped] }
+  - name: the installer's environment is not quoted
+    old: { spec: { provisioning: { installerEnv: [{ name: TOKEN, value: first-secret }] } } }
+    new: { spec: { provisioning: { installerEnv: [{ name: TOKEN, value: second-secret }] } } }
+    expect:
+      { denies: ['from [{"name": "TOKEN", "value": (hidden)}] to [{"name": "TOKEN", "value": (hidden)}]'] }
+  - name: nor is the external id of a role
+    old: { spec: { platform: { none: null, aws: { credentialsAssumeRole: { externalID: first-secret } } } } }
+    new: { spec: { platform: { aws: { credentialsAssumeRole: { externalID: second-secret } } } } }
+    expect: { denies: [cannot change from (hidden) to (hidden)] }

@@ -10,6 +10,8 @@ spec:
       expression: object.spec.installed && has(object.spec.clusterMetadata)
     - name: metadataIsFinal
       expression: variables.hasMetadata && oldVariables.hasMetadata
+    - name: swapsPlatform
+      expression: size(oldVariables.platforms) == 1 && variables.platforms != oldVariables.platforms
 
   validations:
     - name: installation-is-fixed
@@ -21,6 +23,7 @@ spec:
 
     - name: platform-is-fixed
       description: The platform's settings cannot change, but for three.
+      when: '!variables.swapsPlatform'
       immutable: [spec.platform]
       except:
         - spec.platform.agentBareMetal.agentSelector
@@ -30,15 +33,14 @@ spec:
 
     - name: vsphere-is-fixed
       description: vSphere's settings change only in the write that first sets `infrastructure`.
-      when: '!variables.convertsVSphere'
+      when: '!variables.swapsPlatform && !variables.convertsVSphere'
       immutable: [spec.platform.vsphere]
 
     - name: platform-is-not-swapped
-      description: A platform without settings cannot be swapped for another either.
+      description: A deployment stays on its one platform, even one that has no settings.
       field: spec.platform
-      when: size(variables.platforms) == 1 && size(oldVariables.platforms) == 1 && same(self, oldSelf)
-      expression: variables.platforms == oldVariables.platforms
-      message: cannot move from ${oldVariables.platforms[0]} to ${variables.platforms[0]}
+      expression: '!variables.swapsPlatform'
+      message: cannot go from ${oldVariables.platforms} to ${variables.platforms}
       remedy: create a new deployment
 
     - name: stays-installed

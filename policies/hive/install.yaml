@@ -53,7 +53,7 @@ spec:
       description: Hive manages DNS only on AWS, Azure and GCP.
       when: "!sets.intersects(variables.platforms, ['aws', 'azure', 'gcp'])"
       forbidden: [spec.manageDNS]
-      message: Hive manages DNS only on AWS, Azure and GCP
+      message: Hive manages DNS only on AWS, Azure and GCP, not on ${variables.platforms}
 
     - name: azure-dns-has-a-group
       description: Managed DNS on Azure names the resource group of the base domain.
@@ -65,7 +65,7 @@ spec:
       description: A pool's cluster is not created claimed, unless it is being restored.
       when: "!isTrue(object.metadata.labels['hive.openshift.io/disable-creation-webhook-for-dr'])"
       forbidden: [spec.clusterPoolRef.claimName]
-      message: a new cluster cannot be claimed already
+      message: a new cluster cannot be claimed by ${self} already
       remedy: remove it, or for a restore set the label hive.openshift.io/disable-creation-webhook-for-dr to "true"
 
     - name: adopted-cluster-has-metadata

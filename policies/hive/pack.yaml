@@ -18,6 +18,8 @@ spec:
     impliedValues: false
 
   sensitive:
+    - spec.provisioning.installerEnv[*].value
+    - spec.platform.aws.credentialsAssumeRole.externalID
     - spec.platform.vsphere.infrastructure.password
     - spec.platform.vsphere.infrastructure.vcenters[*].password
 
