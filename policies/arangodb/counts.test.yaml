@@ -35,3 +35,11 @@ cases:
   - name: a count of 0, and one for a group that is not in use
     new: { spec: { coordinators: { count: 0 }, gateways: { count: 2 } } }
     expect: { warns: [zero-is-not-none, count-has-a-use] }
+  - name: the operator writes out default counts that were already out of bounds
+    old: &outOfBounds { spec: { dbservers: { minCount: 4 }, coordinators: { count: 0, maxCount: 2 } } }
+    new: { spec: { dbservers: { count: 3 }, coordinators: { count: 3 } } }
+    expect: { allowed: true }
+  - name: but another count or another bound is a new fault
+    old: *outOfBounds
+    new: { spec: { dbservers: { count: 3, minCount: 5 }, coordinators: { count: 4 } } }
+    expect: { denies: [count-reaches-minimum, count-keeps-to-maximum] }

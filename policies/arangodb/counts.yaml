@@ -4,11 +4,22 @@ metadata: { name: arangodb-counts }
 spec:
   description: How many members each group has.
   extends: arangodb
+  functions:
+    - name: bounds
+      args: [group]
+      expression: '[group.minCount, group.maxCount]'
   variables:
     - name: floors
       expression: >-
         {'agents': variables.inProduction ? 3 : 1, 'coordinators': variables.inProduction ? 2 : 1,
          'dbservers': 2, 'single': object.spec.mode == 'ActiveFailover' ? 2 : 1, 'gateways': 1}
+    # The operator writes out a default count, which is no new fault where the bounds stay.
+    - name: writtenOut
+      expression: >-
+        request.operation == 'CREATE' ? [] : variables.groups.filter(group,
+          group in oldVariables.groups && oldObject.spec[group].count == 0 &&
+          object.spec[group].count == variables.defaultCounts[group] &&
+          bounds(object.spec[group]) == bounds(oldObject.spec[group]))
     # A bound that the operator is writing back must not stop that write.
     - name: withMinimum
       expression: variables.groups.filter(group, !restores(variables.write, ['spec', group, 'minCount']))
@@ -38,7 +49,7 @@ spec:
     - name: count-reaches-minimum
       description: A group's count, or its default, is at least its minCount.
       field: spec.${variables.withMinimum}.count
-      when: has(parent.minCount)
+      when: has(parent.minCount) && !(key in variables.writtenOut)
       expression: variables.counts[key] >= parent.minCount
       message: ${variables.counts[key]} is below the minCount of ${parent.minCount}
       remedy: raise it, or lower minCount
@@ -46,6 +57,7 @@ spec:
     - name: count-keeps-to-maximum
       description: A group's count, or its default, is at most its maxCount.
       field: spec.${variables.withMaximum}.count
+      when: '!(key in variables.writtenOut)'
       expression: variables.counts[key] <= parent.maxCount
       message: ${variables.counts[key]} is above the maxCount of ${parent.maxCount}
       remedy: lower it, or raise maxCount
@@ -64,5 +76,5 @@ spec:
       field: spec.{agents,single,dbservers,coordinators,gateways}.count
       when: '!(key in variables.groups)'
       expression: self <= 0
-      message: is dropped, as this deployment has no ${key}
+      message: ${self} is dropped, as this deployment has no ${key}
       remedy: remove it

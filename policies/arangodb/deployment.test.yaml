@@ -61,3 +61,17 @@ cases:
   - name: sync on a cluster
     new: { spec: { sync: { enabled: true } } }
     expect: { warns: [sync-is-retired] }
+  - name: values that the operator could not decode
+    new:
+      spec:
+        metrics: { enabled: 'true' }
+        labels: [team]
+        externalAccess: { nodePort: '30529' }
+        dbservers: { envs: [{ name: THREADS, value: 4 }], resources: { limits: { memory: 8GB } } }
+    expect:
+      denies:
+        - spec.metrics.enabled
+        - spec.labels
+        - spec.externalAccess.nodePort
+        - spec.dbservers.envs[0].value
+        - spec.dbservers.resources.limits.memory

@@ -12,13 +12,20 @@ spec:
   variables:
     - name: running
       expression: state.?version.orValue('unknown')
+    # An image with no version in its tag may hold any.
+    - name: changesVersion
+      expression: >-
+        object.spec.image != oldObject.spec.image &&
+        (imageTag(object.spec.image) != imageTag(oldObject.spec.image) || imageVersion(object.spec.image) == null)
+    - name: goesBack
+      expression: isOf(object.spec.image, variables.running) && !isOf(oldObject.spec.image, variables.running)
 
   validations:
     - name: upgrade-waits-for-health
       description: Warns of a version change on a degraded cluster. Going back to the running version passes.
       action: Warn
       field: spec.image
-      when: knowsStatus && self != oldSelf && (imageTag(self) != imageTag(oldSelf) || imageVersion(self) == null)
-      expression: state == null || state.health != 'Degraded' || (isOf(self, variables.running) && !isOf(oldSelf, variables.running))
+      when: knowsStatus && variables.changesVersion
+      expression: state == null || state.health != 'Degraded' || variables.goesBack
       message: "the version changes while the cluster is degraded: ${state.?message.orValue('see its ClusterState')}"
       remedy: repair the cluster first

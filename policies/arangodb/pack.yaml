@@ -23,6 +23,10 @@ spec:
     # Store the certificates' lifetime, and that metrics are off.
     defaultExtras: false
 
+  # Arguments such as --server.jwt-secret hold secrets.
+  sensitive: ['spec.*.args[*]']
+
+  # Some fields are here only for their type, since the operator cannot decode a deployment with a wrong one.
   fields:
     spec: &spec
       mode: string || Cluster
@@ -32,14 +36,28 @@ spec:
       imagePullPolicy: string || IfNotPresent
       memberPropagationMode: string || always
       architecture: [string]
+      imagePullSecrets: [string]
       disableIPv6: bool
+      downtimeAllowed: bool
+      allowUnsafeUpgrade: bool
+      networkAttachedVolumes: bool
+      timezone: string
+      labels: &texts { '*': string }
+      annotations: *texts
+      database: { maintenance: bool }
+      upgrade: { autoUpgrade: bool }
       auth: { jwtSecretName: string }
       tls: { caSecretName: string, altNames: [string], ttl: string || 2610h }
       rocksdb: { encryption: { keySecretName: string } }
-      metrics: { authentication: { jwtTokenSecretName: string } }
+      metrics: { enabled: bool, tls: bool, port: int, authentication: { jwtTokenSecretName: string } }
       license: { secretName: string }
       bootstrap: { passwordSecretNames: { '*': string } }
-      externalAccess: { type: string || Auto, loadBalancerSourceRanges: [string] }
+      externalAccess:
+        type: string || Auto
+        nodePort: int
+        loadBalancerIP: string
+        loadBalancerSourceRanges: [string]
+        advertisedEndpoint: string
       sync: { enabled: bool }
       gateway: { enabled: bool }
       agents: &group
@@ -52,7 +70,19 @@ spec:
         indexMethod: string
         upgradeMode: string
         storageClassName: string
-        resources: { requests: { storage: quantity } }
+        resources:
+          requests: { storage: quantity, cpu: quantity, memory: quantity }
+          limits: { '*': quantity }
+        labels: *texts
+        annotations: *texts
+        nodeSelector: *texts
+        envs: [{ name: string, value: string }]
+        tolerations: [{ key: string, value: string, tolerationSeconds: int }]
+        sidecars: [{ name: string }]
+        priorityClassName: string
+        terminationGracePeriodSeconds: int
+        overrideDetectedTotalMemory: bool
+        overrideDetectedNumberOfCores: bool
         volumeClaimTemplate:
           spec: { storageClassName: string, resources: { requests: { storage: quantity || 8Gi } } }
         volumes: [{ name: string }]
@@ -62,6 +92,8 @@ spec:
       dbservers: *group
       coordinators: *group
       gateways: *group
+      syncmasters: { count: int }
+      syncworkers: { count: int }
     status:
       accepted-spec: *spec
       current-image: { arangodb-version: string }

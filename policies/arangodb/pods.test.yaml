@@ -88,3 +88,6 @@ cases:
   - name: the same class in effect
     new: { spec: { dbservers: { storageClassName: Fast, resources: { requests: { storage: 1Gi } } } } }
     expect: { denies: [references-are-names] }
+  - name: a reserved option is named without its value, however it is written
+    new: { spec: { agents: { args: [' --server.jwt-secret = open-sesame', foxx.queues=true, '--', ''] } } }
+    expect: { denies: ["[0]: server.jwt-secret is the operator's", "[1]: foxx.queues is the operator's"] }

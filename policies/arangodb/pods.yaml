@@ -5,10 +5,9 @@ spec:
   description: The arguments, volumes and init containers of each group in use.
   extends: arangodb
   functions:
-    # Messages quote the option alone, since a value can be a secret.
     - name: optionIn
       args: [argument]
-      expression: argument.split('=')[0].trim()
+      expression: "argument.split('=')[0].trim().substring(argument.trim().startsWith('--') ? 2 : 0)"
   variables:
     - name: reservedOptions
       expression: >-
@@ -28,8 +27,9 @@ spec:
       description: No argument replaces one that the operator sets.
       field: spec.${variables.groups}.args[*]
       when: key != 'gateways'
-      expression: "!variables.reservedOptions.exists(option, optionIn(self) in [option, '--' + option])"
-      message: ${optionIn(self)} is the operator's to set
+      expression: '!(optionIn(self) in variables.reservedOptions)'
+      # A message would hide all that comes from a sensitive field, and the option's name is no secret.
+      messageExpression: optionIn(self) + " is the operator's to set"
       remedy: remove it
 
     - name: volume-has-a-name
@@ -111,5 +111,5 @@ spec:
       forbidden:
         - spec.${variables.withTemplate}.storageClassName
         - spec.${variables.withTemplate}.resources.requests.storage
-      message: is ignored, as this group takes its storage from a claim template
+      message: ${self} is ignored, as this group takes its storage from a claim template
       remedy: set it in volumeClaimTemplate
