@@ -108,7 +108,7 @@ spec:
       action: Warn
       when: variables.splitsProxies
       forbidden: [spec.databaseConfiguration.proxies]
-      message: is ignored beside commit_proxies or grv_proxies
+      message: ${self} is ignored beside commit_proxies or grv_proxies
 
     - name: coordinators-are-stateful
       description: Coordinators are chosen from classes that have a volume.
@@ -120,7 +120,7 @@ spec:
     - name: enough-pods-to-start
       description: A new database has a pod for each of its first coordinators.
       field: spec.processCounts
-      when: '!variables.isSeeded && variables.isFresh'
+      when: variables.startsDatabase
       expression: variables.eligiblePods >= variables.coordinators
       message: ${variables.eligiblePods} pods can be coordinators, and a new database needs ${variables.coordinators}
       remedy: raise the storage or log count
@@ -147,7 +147,7 @@ spec:
       description: Warns when a new database would have all its coordinators in one zone.
       action: Warn
       field: spec.faultDomain.key
-      when: variables.coordinators > 1 && !variables.isSeeded && variables.isFresh
+      when: variables.coordinators > 1 && variables.startsDatabase
       noneOf: [foundationdb.org/kubernetes-cluster]
       message: ${self} puts all pods in one zone, where ${variables.coordinators} coordinators cannot be chosen
       remedy: start with the redundancy mode single, or set a seedConnectionString

@@ -122,6 +122,8 @@ spec:
       expression: status.connectionString == ''
     - name: isSeeded
       expression: object.spec.seedConnectionString != ''
+    - name: startsDatabase
+      expression: '!variables.isSeeded && variables.isFresh'
     - name: spansClusters
       expression: object.spec.faultDomain.key == 'foundationdb.org/kubernetes-cluster'
     # Other resources probably supply processes to this database.

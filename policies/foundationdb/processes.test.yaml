@@ -91,3 +91,9 @@ cases:
   - name: dashes in the connection string
     new: { spec: { partialConnectionString: { databaseName: cargo-1, generationID: a_b } } }
     expect: { denies: [database-name-is-valid, generation-id-is-valid] }
+  - name: a value after another separator is not quoted
+    new: { spec: { processes: { general: { customParameters: ['tls_password: open-sesame'] } } } }
+    expect: { denies: ['"tls_password" has no value'] }
+  - name: nor is one that holds the only "="
+    new: { spec: { processes: { general: { customParameters: ['tls_password c2VzYW1lIQ=='] } } } }
+    expect: { warns: ['the value of "tls_password" will'] }

@@ -5,10 +5,13 @@ spec:
   description: Each class's parameters and pod template, and how the processes are reached.
   extends: foundationdb
   functions:
-    # Messages quote the name alone, since a value can be a password.
     - name: nameIn
       args: [parameter]
       expression: parameter.split('=')[0].trim()
+    # Messages quote no more than this, since a value can be a password, and may follow another sign than "=".
+    - name: firstWord
+      args: [parameter]
+      expression: parameter.find(r'[\w-]+')
   variables:
     - name: monitorSettings
       expression: >-
@@ -28,21 +31,21 @@ spec:
       description: A parameter is written as name=value. Anything else crashes the operator.
       field: spec.processes.*.customParameters[*]
       expression: self.contains('=')
-      message: ${nameIn(self)} has no value
+      message: ${firstWord(self)} has no value
       remedy: write it as name=value
 
     - name: parameter-is-given-once
       description: A class sets a parameter once.
       field: spec.processes.*.customParameters[*]
       unique: nameIn(self)
-      message: ${nameIn(self)} is set twice
+      message: ${firstWord(self)} is set twice
       remedy: keep one
 
     - name: parameter-is-not-reserved
       description: No parameter replaces one that the operator or its monitor sets.
       field: spec.processes.*.customParameters[*]
       expression: '!(nameIn(self) in variables.monitorSettings)'
-      message: ${nameIn(self)} is the operator's to set
+      message: ${firstWord(self)} is the operator's to set
       remedy: remove it
 
     - name: parameter-is-not-reserved-in-disguise
@@ -51,7 +54,7 @@ spec:
       field: spec.processes.*.customParameters[*]
       when: nameIn(self).contains('_')
       expression: "!(nameIn(self).replace('_', '-') in variables.monitorSettings)"
-      message: ${nameIn(self)} is another spelling of a setting that is the operator's
+      message: ${firstWord(self)} is another spelling of a setting that is the operator's
       remedy: remove it
 
     - name: parameter-value-is-whole
@@ -59,7 +62,7 @@ spec:
       action: Warn
       field: spec.processes.*.customParameters[*]
       expression: size(self.split('=')) <= 2
-      message: the value of ${nameIn(self)} will be cut at its "="
+      message: the value of ${firstWord(self)} will be cut at its "="
       remedy: pass it through an environment variable
 
     - name: image-has-no-tag
@@ -98,13 +101,13 @@ spec:
     - name: database-name-is-valid
       description: A new database's name fits in a connection string.
       field: spec.partialConnectionString.databaseName
-      when: '!variables.isSeeded && variables.isFresh'
+      when: variables.startsDatabase
       pattern: ^[A-Za-z0-9_]*$
       remedy: use only letters, digits and _
 
     - name: generation-id-is-valid
       description: A new database's generation id fits in a connection string.
       field: spec.partialConnectionString.generationID
-      when: '!variables.isSeeded && variables.isFresh'
+      when: variables.startsDatabase
       pattern: ^[A-Za-z0-9]*$
       remedy: use only letters and digits

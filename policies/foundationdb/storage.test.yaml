@@ -55,3 +55,7 @@ cases:
     old: { status: *running }
     new: { spec: { databaseConfiguration: { storage_engine: ssd-rocksdb-v1 } } }
     expect: { warns: [engine-change-can-finish] }
+  - name: an engine that was already too new does not block a patch release
+    old: { spec: { version: 7.2.8, databaseConfiguration: { storage_engine: ssd-redwood-1 } } }
+    new: { spec: { version: 7.2.9 } }
+    expect: { warns: [engine-exists-in-version] }

@@ -27,8 +27,8 @@ spec:
       field: spec.databaseConfiguration.storage_engine
       when: variables.release != null && self in variables.firstVersions
       expression: variables.release >= version(variables.firstVersions[self])
-      message: ${self} does not exist in ${object.spec.version}
-      remedy: use ${variables.firstVersions[self]} or later, or another engine
+      message: ${self} does not exist before ${variables.firstVersions[self]}
+      remedy: go up from ${object.spec.version}, or use another engine
 
     - name: engine-name-is-current
       description: From 7.3, the engine has a name that the database accepts and reports back.

@@ -17,6 +17,8 @@ spec:
       expression: request.operation == 'UPDATE' && object.spec.version != oldObject.spec.version
     - name: running
       expression: 'knowsStatus ? status.runningVersion : oldObject.spec.version'
+    - name: plainVersion
+      expression: string(variables.release).replace('-rc.', '-rc')
 
   validations:
     - name: version-is-supported
@@ -31,9 +33,9 @@ spec:
       action: Warn
       field: spec.version
       when: variables.release != null
-      expression: self == string(variables.release).replace('-rc.', '-rc')
+      expression: self == variables.plainVersion
       message: ${self} will never equal the running version, so the cluster will always count as upgrading
-      remedy: write ${string(variables.release).replace('-rc.', '-rc')}
+      remedy: write ${variables.plainVersion}
 
     - name: no-downgrade
       description: The version does not go below the running one, except within its minor version.

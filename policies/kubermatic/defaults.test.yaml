@@ -76,3 +76,10 @@ cases:
             /spec/clusterNetwork/tunnelingAgentIP: 100.64.30.10,
           },
       }
+  - name: default service ranges beside pod ranges of one's own
+    settings: { policies: { kubermatic: { params: { defaultNetwork: true } } } }
+    new: { spec: { clusterNetwork: { pods: { cidrBlocks: [10.8.0.0/16, 'fd08::/48'] } } } }
+    expect:
+      set:
+        /spec/clusterNetwork/ipFamily: IPv4+IPv6
+        /spec/clusterNetwork/services/cidrBlocks: [10.240.16.0/20, 'fd02::/108']

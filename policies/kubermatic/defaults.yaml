@@ -15,9 +15,14 @@ spec:
 
   variables:
     - name: isDualStack
-      expression: object.spec.clusterNetwork.ipFamily == 'IPv4+IPv6'
-    - name: onKubeVirt
-      expression: has(object.spec.cloud.kubevirt)
+      expression: >-
+        object.spec.clusterNetwork.ipFamily == 'IPv4+IPv6' || size(object.spec.clusterNetwork.pods.cidrBlocks) == 2
+    - name: ipv4Ranges
+      expression: >-
+        has(object.spec.cloud.kubevirt) ? {'pods': '172.26.0.0/16', 'services': '10.241.0.0/20'}
+                                        : {'pods': '172.25.0.0/16', 'services': '10.240.16.0/20'}
+    - name: ipv6Ranges
+      expression: "{'pods': 'fd01::/48', 'services': 'fd02::/108'}"
 
   mutations:
     - name: cleanup-finalizers
@@ -53,15 +58,10 @@ spec:
     - name: default-address-ranges
       description: With `defaultNetwork`, gives a new cluster KKP's pod and service ranges.
       operations: [CREATE]
-      field: spec.clusterNetwork
-      when: params.defaultNetwork && !has(self.pods.cidrBlocks) && !has(self.services.cidrBlocks)
+      field: spec.clusterNetwork.{pods,services}
+      when: params.defaultNetwork
       defaults:
-        pods:
-          cidrBlocks: >-
-            ${[variables.onKubeVirt ? '172.26.0.0/16' : '172.25.0.0/16'] + (variables.isDualStack ? ['fd01::/48'] : [])}
-        services:
-          cidrBlocks: >-
-            ${[variables.onKubeVirt ? '10.241.0.0/20' : '10.240.16.0/20'] + (variables.isDualStack ? ['fd02::/108'] : [])}
+        cidrBlocks: '${[variables.ipv4Ranges[key]] + (variables.isDualStack ? [variables.ipv6Ranges[key]] : [])}'
 
     - name: default-ip-family
       description: With `defaultNetwork`, derives the IP family from the pod ranges, and sets the IPv4 node mask.
@@ -69,7 +69,7 @@ spec:
       field: spec.clusterNetwork
       when: params.defaultNetwork
       defaults:
-        ipFamily: "${size(self.pods.cidrBlocks) == 2 ? 'IPv4+IPv6' : 'IPv4'}"
+        ipFamily: "${variables.isDualStack ? 'IPv4+IPv6' : 'IPv4'}"
         nodeCidrMaskSizeIPv4: 24
 
     - name: default-ipv6-mask

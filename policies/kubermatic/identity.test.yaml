@@ -41,3 +41,7 @@ cases:
   - name: a flag written as text
     new: { spec: { pause: 'true' } }
     expect: { denies: ['spec.pause: is a string'] }
+  - name: credentials that were already missing do not block another setting
+    old: { spec: { cloud: { bringyourown: null, hetzner: {} } } }
+    new: { spec: { cloud: { hetzner: { network: inner } } } }
+    expect: { warns: [provider-has-credentials] }

@@ -53,5 +53,5 @@ spec:
       expression: >-
         self.credentialsReference.name != '' && self.credentialsReference.namespace != '' ||
         variables.inlineCredentials[key].all(name, !isEmpty(self[?name].orValue('')))
-      message: has no complete credentials
+      message: the provider ${key} has no complete credentials
       remedy: set the name and namespace of credentialsReference, or all of ${variables.inlineCredentials[key]}

@@ -81,14 +81,14 @@ spec:
       field: spec.apiServerAllowedIPRanges.cidrBlocks
       when: object.spec.exposeStrategy in ['NodePort', 'Tunneling']
       expression: isEmpty(self)
-      message: cannot be enforced with the expose strategy ${object.spec.exposeStrategy}
+      message: ${self} cannot be enforced with the expose strategy ${object.spec.exposeStrategy}
       remedy: remove it, or use LoadBalancer
 
     - name: agent-address-needs-tunneling
       description: The tunneling agent has an address only under Tunneling.
       when: object.spec.exposeStrategy in ['NodePort', 'LoadBalancer']
       forbidden: [spec.clusterNetwork.tunnelingAgentIP]
-      message: has no use with the expose strategy ${object.spec.exposeStrategy}
+      message: ${self} has no use with the expose strategy ${object.spec.exposeStrategy}
 
     - name: dns-domain-is-supported
       description: The DNS domain is cluster.local.
