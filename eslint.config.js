@@ -16,7 +16,7 @@ const layers = {
   cases: [...core, 'manifests'],
   report: [...core, 'manifests'],
   webhook: [...core, 'kube'],
-  audit: [...core, 'kube', 'report', 'controller'],
+  audit: [...core, 'kube', 'report'],
   controller: [...core, 'kube'],
   check: [...core, 'kube', 'manifests', 'report'],
   cli: [...core, 'check', 'kube', 'manifests', 'cases', 'report', 'webhook', 'audit', 'controller'],

@@ -25,7 +25,7 @@ function microsecondsToMutate(set, { body }) {
   const { request } = JSON.parse(body);
   const batches = Array.from({ length: 21 }, () => {
     const started = performance.now();
-    for (let i = 0; i < 1000; i++) mutate(set, request, offlineContext(set, request));
+    for (let i = 0; i < 1000; i++) mutate(set, request, offlineContext(set, request, Date.now()));
     return performance.now() - started;
   });
   return median(batches);

@@ -41,7 +41,7 @@ export function createEngine(options: EngineOptions = {}): Engine {
   return {
     admit(object, oldObject) {
       const request = requestFor({ object, oldObject: oldObject ?? null }, set);
-      const decision = admit(set, request, offlineContext(set, request));
+      const decision = admit(set, request, offlineContext(set, request, Date.now()));
       const results = decision.findings.map(({ policy, rule, outcome, field = [], message = '' }) => ({
         policy,
         rule,

@@ -51,7 +51,7 @@ function concerns(policy: Policy, { apiVersion, kind, plural, isNamespaced }: Re
     plural,
   );
   if (!set.candidates(update.resource).includes(policy)) return false;
-  const context = offlineContext(set, update, []);
+  const context = offlineContext(set, update, Date.now(), []);
   return [update, { ...update, operation: 'CREATE' } as const].some(
     (request) =>
       matches(forAnyObject(policy.match), request, context) === true &&

@@ -20,8 +20,7 @@ export interface CaseResult {
 export function runCase(testCase: Case, set: PolicySet, now: number): CaseResult {
   const request = requestOf(testCase, set);
   const context = {
-    ...offlineContext(set, request),
-    now: testCase.now === undefined ? now : Date.parse(testCase.now),
+    ...offlineContext(set, request, testCase.now === undefined ? now : Date.parse(testCase.now)),
     knowsStatus: testCase.knowsStatus ?? true,
     clusters: testCase.knowsStatus === false ? undefined : clustersOf(testCase),
   };

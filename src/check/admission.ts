@@ -120,7 +120,7 @@ export class Admission {
 
   private contextOf(request: AdmissionRequest): Context {
     const declared = this.namespaces.get(namespaceNameOf(request));
-    const context = offlineContext(this.set, request, declared ? [declared] : []);
+    const context = offlineContext(this.set, request, Date.now(), declared ? [declared] : []);
     const schemaOf: Context['schemaOf'] = (kind) => knownSchema(kind, [...this.definitions.values()]);
     return { ...context, schemaOf, params: this.surroundings.params ?? context.params };
   }

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import { warnSparingly } from '../controller/errors.js';
 import { clusterLoop } from '../controller/loop.js';
 import { Metrics } from '../controller/metrics.js';
 import { serveProbes } from '../controller/probes.js';
 import { systemsFor } from '../controller/systems.js';
 import { ApiError, type Client } from '../kube/client.js';
+import { warnSparingly } from '../kube/errors.js';
 import { Lease } from '../kube/lease.js';
 import { urlOf } from './address.js';
 import { connect } from './connection.js';

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
-import { warnSparingly } from '../controller/errors.js';
 import { offlineContext } from '../engine/context.js';
+import { warnSparingly } from '../kube/errors.js';
 import { loadForCluster, loadPolicies } from '../manifests/policy-files.js';
 import { formatFault, type Fault } from '../policy/source.js';
 import { createApp, type Service } from '../webhook/app.js';
@@ -45,7 +45,7 @@ async function serve(options: ServeOptions): Promise<void> {
   const service: Service = {
     policies: undefined,
     phase: 'starting',
-    contextOf: offlineContext,
+    contextOf: (set, request) => offlineContext(set, request, Date.now()),
     metrics: new Metrics(),
     log,
   };

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { textAt } from '../json/path.js';
 import type { JsonObject } from '../json/value.js';
 import { CLUSTER_STATES } from '../kinds/cluster-state.js';
-import { warnSparingly } from './errors.js';
+import { warnSparingly } from '../kube/errors.js';
 import type { System } from './system.js';
 import { SystemLoop } from './system-loop.js';
 import type { Task } from './task.js';

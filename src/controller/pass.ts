@@ -1,5 +1,5 @@
 import type { JsonObject } from '../json/value.js';
-import { messageOf } from './errors.js';
+import { messageOf } from '../kube/errors.js';
 import { look, withinLimit, type Findings } from './look.js';
 import type { Step } from './plan.js';
 import type { Next } from './queue.js';

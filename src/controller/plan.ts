@@ -1,5 +1,5 @@
+import { messageOf } from '../kube/errors.js';
 /** A plan is plain data, built by pure functions from one observation. */
-import { messageOf } from './errors.js';
 
 /** A system may add fields for its own `act`; only these are published. */
 export interface Step {

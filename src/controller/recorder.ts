@@ -1,12 +1,12 @@
 import type { Logger } from 'pino';
 import { textAt } from '../json/path.js';
 import type { JsonObject } from '../json/value.js';
-import { nameOf, namespaceOf } from '../kinds/resources.js';
+import { nameOf, namespaceOf, uidOf } from '../kinds/resources.js';
 import { pathOf, type Client } from '../kube/client.js';
-import { messageOf } from './errors.js';
+import { messageOf } from '../kube/errors.js';
 import type { Metrics } from './metrics.js';
 import type { Plan, Step } from './plan.js';
-import { timeOf, toJson, uidOf } from './state.js';
+import { timeOf, toJson } from './state.js';
 import type { Outcome } from './system.js';
 
 const EVENTS = { apiVersion: 'v1', plural: 'events' };

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../json/value.js';
 import { nameOf, namespaceOf } from '../kinds/resources.js';
+import { messageOf, warnSparingly } from '../kube/errors.js';
 import { unlessAborted, withTimeLimit } from '../kube/time-limit.js';
-import { messageOf, warnSparingly } from './errors.js';
 import type { Related } from './system.js';
 import type { Leadership } from './task.js';
 import { Watches } from './watches.js';

@@ -1,9 +1,10 @@
 import { listAt, textAt } from '../json/path.js';
 import type { JsonObject } from '../json/value.js';
 import { CLUSTER_STATES, stateNameOf } from '../kinds/cluster-state.js';
-import { kindOf, nameOf, namespaceOf } from '../kinds/resources.js';
+import { kindOf, nameOf, namespaceOf, uidOf } from '../kinds/resources.js';
 import { pathOf, type Client } from '../kube/client.js';
-import { isWorthWriting, toJson, uidOf, type Status } from './state.js';
+import { isDeleting } from './fields.js';
+import { isWorthWriting, toJson, type Status } from './state.js';
 
 /** A cluster that is in no namespace has its ClusterState in the controller's own, `home`. */
 export const placeOf = (cluster: JsonObject, home: string): { namespace: string; name: string } => ({
@@ -56,7 +57,7 @@ export class StateStore {
       !listAt(state, ['metadata', 'ownerReferences']).some((other) => textAt(other, ['uid']) === owner.uid)
     ) {
       // The garbage collector may have taken it on purpose, and would take it again.
-      if (textAt(cluster, ['metadata', 'deletionTimestamp']) !== undefined) return;
+      if (isDeleting(cluster)) return;
       const { apiVersion, kind } = CLUSTER_STATES;
       const metadata = { name, namespace, ownerReferences: [{ ...owner, controller: true }] };
       await this.client.apply(path, toJson({ apiVersion, kind, metadata }), signal);

@@ -1,7 +1,7 @@
 /** The status of a ClusterState, and when it is worth writing. */
-import { textAt, valueAt } from '../json/path.js';
+import { valueAt } from '../json/path.js';
 import { jsonEquals, type Json, type JsonObject } from '../json/value.js';
-import { kindOf, nameOf } from '../kinds/resources.js';
+import { kindOf, nameOf, uidOf } from '../kinds/resources.js';
 import type { Plan, Step } from './plan.js';
 
 export type Health = 'Healthy' | 'Progressing' | 'Degraded' | 'Paused' | 'Unknown';
@@ -60,8 +60,6 @@ export const condition = (
   reason,
   message,
 });
-
-export const uidOf = (object: Json | undefined): string => textAt(object, ['metadata', 'uid']) ?? '';
 
 export const generationOf = (object: Json): number =>
   Number(valueAt(object, ['metadata', 'generation']) ?? 0);

@@ -1,7 +1,7 @@
 import { textAt } from '../json/path.js';
 import type { JsonObject } from '../json/value.js';
 import { nameOf, namespaceOf } from '../kinds/resources.js';
-import { warnSparingly } from './errors.js';
+import { warnSparingly } from '../kube/errors.js';
 import { Pass, type Memory } from './pass.js';
 import { Queue, type Next } from './queue.js';
 import { Recorder } from './recorder.js';

@@ -59,8 +59,8 @@ export function storedNamespace(name: string, declared: JsonObject = {}): JsonOb
 export function offlineContext(
   set: PolicySet,
   request: AdmissionRequest,
+  now: number,
   namespaces = set.objects,
-  now = Date.now(),
 ): Context {
   const name = namespaceNameOf(request);
   const declared = namespaces.findLast(

@@ -1,7 +1,7 @@
 /** Joins the policy files with a cluster's Policies and PolicyExceptions, so that a bad one harms no other. */
-import { textAt, valueAt } from '../json/path.js';
+import { valueAt } from '../json/path.js';
 import { isObject, type Json, type JsonObject } from '../json/value.js';
-import { kindOf, nameOf } from '../kinds/resources.js';
+import { kindOf, nameOf, uidOf } from '../kinds/resources.js';
 import { PolicySet } from './policy-set.js';
 import type { Settings } from './settings.js';
 import { InputError, type SourceDocument } from './source.js';
@@ -29,8 +29,6 @@ interface Candidate extends Version {
 }
 
 type Compiled = PolicySet | InputError;
-
-const uidOf = (object: JsonObject) => textAt(object, ['metadata', 'uid']) ?? '';
 
 function candidateOf(object: JsonObject, { generation, spec }: Version): Candidate {
   const document = storedDocument(object, spec);

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { pause } from '../kube/time-limit.js';
 
 /** Work that is done every few seconds, at once on request, and never twice at the same time. */
 export class Chore {
@@ -26,7 +26,7 @@ export class Chore {
         failures++;
       }
       const delay = failures === 0 ? restMs : Math.min(restMs, 100 * 2 ** failures);
-      await sleep(delay, undefined, this.rest).catch(() => undefined);
+      await pause(delay, this.rest.signal);
     }
   }
 }

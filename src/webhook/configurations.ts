@@ -1,6 +1,6 @@
 /** Fills in the two configurations of `webhooks/`. */
 import { readFileSync } from 'node:fs';
-import { parse } from 'yaml';
+import { load } from 'js-yaml';
 import { listAt, textAt } from '../json/path.js';
 import type { Json, JsonObject } from '../json/value.js';
 import type { Policy } from '../policy/model.js';
@@ -35,7 +35,7 @@ const outside = (values: readonly string[]) =>
   values.length === 0 ? [] : [{ key: 'kubernetes.io/metadata.name', operator: 'NotIn' as const, values }];
 
 export function configurationFor(phase: Phase, contents: Contents, installation: Installation): JsonObject {
-  const template = parse(
+  const template = load(
     readFileSync(new URL(`../../webhooks/${TEMPLATES[phase]}`, import.meta.url), 'utf8'),
   ) as JsonObject;
   const { address } = installation;

@@ -2,7 +2,7 @@
 import { stringifyJson } from '../json/codec.js';
 import { listAt, textAt, valueAt } from '../json/path.js';
 import { jsonEquals, type JsonObject } from '../json/value.js';
-import { nameOf } from '../kinds/resources.js';
+import { nameOf, uidOf } from '../kinds/resources.js';
 import { pathOf, type Client } from '../kube/client.js';
 import type { Joined } from '../kube/cluster-policies.js';
 import { OWN_GROUP, type PolicySet } from '../policy/policy-set.js';
@@ -64,7 +64,7 @@ export class PolicyStatus {
     for (const standing of standings) {
       const { object, problem = '' } = standing;
       const status = statusOf(standing, set, Date.now());
-      const uid = textAt(object, ['metadata', 'uid']) ?? '';
+      const uid = uidOf(object);
       const piece = stringifyJson([
         { ...status, conditions: [] },
         problem,

@@ -1,6 +1,7 @@
 /** Keeps the two webhook configurations as the policies and the certificate need them. */
 import { listAt, textAt } from '../json/path.js';
 import { jsonEquals, type Json, type JsonObject } from '../json/value.js';
+import { uidOf } from '../kinds/resources.js';
 import { ApiError, pathOf, type Client } from '../kube/client.js';
 import type { PolicySet } from '../policy/policy-set.js';
 import { configurationFor, type Installation } from './configurations.js';
@@ -40,7 +41,7 @@ export class Registration {
     if (name === undefined) return [];
     const kind = { apiVersion: 'rbac.authorization.k8s.io/v1', kind: 'ClusterRole' };
     const owner = await this.client.call(pathOf({ ...kind, plural: 'clusterroles' }, '', name));
-    return [{ ...kind, name, uid: textAt(owner, ['metadata', 'uid']) ?? '' }];
+    return [{ ...kind, name, uid: uidOf(owner) }];
   }
 
   /** Writes only after a change, here or there. A write by another replica in between gives a 409. */

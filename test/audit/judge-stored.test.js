@@ -11,7 +11,7 @@ import { exception, native, on } from './support.js';
 function judge(set, written) {
   const { object, resource } = requestFor({ object: written, oldObject: null }, set);
   const request = storedRequest(object, resource.resource);
-  return judgeStored(set, request, offlineContext(set, request));
+  return judgeStored(set, request, offlineContext(set, request, Date.now()));
 }
 
 const outcomes = (documents, object = widget({ size: 9 })) =>

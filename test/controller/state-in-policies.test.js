@@ -42,7 +42,7 @@ test.each([
   const clusters = state && {
     state: (namespace, name) => (`${namespace}/${name}` === 'n/widget.a' ? state : undefined),
   };
-  expect(admit(set, request, { ...offlineContext(set, request), clusters, now }).findings).toMatchObject([
+  expect(admit(set, request, { ...offlineContext(set, request, now), clusters }).findings).toMatchObject([
     { outcome },
   ]);
 });

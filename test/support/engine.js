@@ -43,7 +43,7 @@ export const compile = (...documents) => compilePolicies(documentsOf(...document
 /** The decision on a write, with its denials and warnings as the writer would read them. */
 export function decide(set, object, { oldObject = null, request: more, context } = {}) {
   const request = { ...requestFor({ object, oldObject }, set), ...more };
-  const decision = admit(set, request, { ...offlineContext(set, request), ...context });
+  const decision = admit(set, request, { ...offlineContext(set, request, Date.now()), ...context });
   const lines = (isWanted) => decision.findings.filter(isWanted).map(describeFinding);
   return { ...decision, denials: lines(denies), warnings: lines(warns) };
 }

@@ -17,7 +17,7 @@ function appWith(spec, overrides = {}) {
     createApp({
       policies,
       phase: 'ready',
-      contextOf: offlineContext,
+      contextOf: (set, request) => offlineContext(set, request, Date.now()),
       metrics: new Metrics(),
       log,
       ...overrides,

@@ -28,7 +28,7 @@ function meet(body) {
     return;
   }
   for (const question of ['mutate', 'validate']) {
-    const { review } = answerTo(question, set, request, offlineContext(set, request));
+    const { review } = answerTo(question, set, request, offlineContext(set, request, Date.now()));
     expect(JSON.parse(review).response).toMatchObject({ uid: request.uid, allowed: expect.any(Boolean) });
   }
 }

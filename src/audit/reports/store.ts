@@ -1,3 +1,4 @@
+import { isTerminating } from '../../engine/termination.js';
 import { listAt, textAt } from '../../json/path.js';
 import type { JsonObject } from '../../json/value.js';
 import { kindOf, nameOf, namespaceOf } from '../../kinds/resources.js';
@@ -69,8 +70,7 @@ export class ReportStore {
     return this.inTurn(name, async (entry) => {
       if (entry) entry.unmet = undefined;
       // The garbage collector may have taken the report on purpose, and would take it again.
-      const isLeaving = textAt(object, ['metadata', 'deletionTimestamp']) !== undefined;
-      if (entry ? entry.digest === digest : isLeaving) return;
+      if (entry ? entry.digest === digest : isTerminating(object)) return;
       const { client, signal, onWrite } = this.options;
       const resource = this.resourceFor(namespace);
       const { apiVersion, kind } = resource;

@@ -1,10 +1,10 @@
 /** Keeps one report for each object that a policy speaks of. This file decides when to scan. */
 import { setMaxListeners } from 'node:events';
 import type { Logger } from 'pino';
-import { warnSparingly } from '../../controller/errors.js';
 import type { Client } from '../../kube/client.js';
 import { ClusterContext } from '../../kube/cluster-context.js';
 import { watchClusterPolicies, type PolicyFiles } from '../../kube/cluster-policies.js';
+import { warnSparingly } from '../../kube/errors.js';
 import { pause, unlessAborted } from '../../kube/time-limit.js';
 import type { PolicySet } from '../../policy/policy-set.js';
 import type { Gap } from '../discovery.js';

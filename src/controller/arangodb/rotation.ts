@@ -3,8 +3,8 @@ import { diff } from '../../json/diff.js';
 import { removeAt, setAt } from '../../json/edit.js';
 import { formatPath, listAt, textAt, valueAt, type Path } from '../../json/path.js';
 import { jsonEquals, type Json } from '../../json/value.js';
+import { uidOf } from '../../kinds/resources.js';
 import { annotationOf, conditionIn, finalizersOf, holds, isDeleting, listed } from '../fields.js';
-import { uidOf } from '../state.js';
 import { propagationOf, type Server } from './members.js';
 import { tolerancesFor, type Place } from './tolerances.js';
 

@@ -1,9 +1,10 @@
 /** Carries out one step. Each change to the database is read back, and ends the pass. */
 import { randomInt } from 'node:crypto';
 import { textAt } from '../../../json/path.js';
+import { uidOf } from '../../../kinds/resources.js';
 import { pathOf } from '../../../kube/client.js';
-import { messageOf } from '../../errors.js';
-import { generationOf, uidOf } from '../../state.js';
+import { messageOf } from '../../../kube/errors.js';
+import { generationOf } from '../../state.js';
 import { done, failed, retry, stop, type Context, type Outcome } from '../../system.js';
 import { connectionStringIn, coordinatorsIn, formatAddress } from '../model/address.js';
 import { marksOf } from '../model/ledger.js';

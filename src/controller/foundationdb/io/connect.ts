@@ -2,7 +2,7 @@
 import { accessSync, constants } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { textAt } from '../../../json/path.js';
-import { messageOf } from '../../errors.js';
+import { messageOf } from '../../../kube/errors.js';
 import { distinct } from '../model/fields.js';
 import { parseVersion, type Version } from '../model/version.js';
 import type { Facts, Reading } from '../model/view.js';

@@ -1,9 +1,8 @@
 /** The process groups of a cluster, as Kubernetes shows them: StatefulSets, pods and claims. */
 import { listAt, textAt, valueAt } from '../../../json/path.js';
 import type { Json, JsonObject } from '../../../json/value.js';
-import { nameOf } from '../../../kinds/resources.js';
+import { nameOf, uidOf } from '../../../kinds/resources.js';
 import { isDeleting, labelOf } from '../../fields.js';
-import { uidOf } from '../../state.js';
 import { distinct, flagAt, numberAt, pluck, secondsAt } from './fields.js';
 import { CLUSTER_LABEL, CLUSTERS, type Spec } from './spec.js';
 
