@@ -9,7 +9,7 @@ import type { Progress } from './progress.js';
 import { describeListing, gapIn, listingsOf, Scanner, type Judged } from './scanner.js';
 import { targetsOf } from './targets.js';
 
-export interface Audit {
+interface Audit {
   readonly client: Client;
   readonly set: PolicySet;
   /** Empty for the whole cluster. */

@@ -12,7 +12,7 @@ import { Settings } from '../policy/settings.js';
 import type { Site, SourceDocument } from '../policy/source.js';
 import type { Case, Suite } from './suite.js';
 
-export interface SuitePolicies {
+interface SuitePolicies {
   /** The policies as they are without any case's settings and objects. */
   readonly set: PolicySet;
   readonly setFor: (testCase: Case) => PolicySet;

@@ -9,7 +9,7 @@ import type { PolicySet } from '../policy/policy-set.js';
 import { departures, differenceLines } from './expectations.js';
 import type { Case } from './suite.js';
 
-export interface CaseResult {
+interface CaseResult {
   /** Empty if the case passed. */
   readonly faults: readonly string[];
   readonly decision: Decision;

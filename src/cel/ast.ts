@@ -7,7 +7,7 @@ interface Located {
 
 export type Expr = Literal | Name | Select | Index | Call | ListLiteral | MapLiteral | StructLiteral | Macro;
 
-export interface Literal extends Located {
+interface Literal extends Located {
   readonly kind: 'literal';
   readonly value: Value;
 }
@@ -47,12 +47,12 @@ export interface Item {
   readonly optional: boolean;
 }
 
-export interface ListLiteral extends Located {
+interface ListLiteral extends Located {
   readonly kind: 'list';
   readonly items: readonly Item[];
 }
 
-export interface MapLiteral extends Located {
+interface MapLiteral extends Located {
   readonly kind: 'map';
   readonly items: readonly (Item & { readonly key: Expr })[];
 }

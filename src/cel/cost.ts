@@ -1,7 +1,7 @@
 import { EvaluationError } from './errors.js';
 
 /** The API server's limit for one expression. A unit is about one field access or call. */
-export const EXPRESSION_COST_LIMIT = 1_000_000;
+const EXPRESSION_COST_LIMIT = 1_000_000;
 
 /** What a series of expressions may still spend together. */
 export interface Budget {

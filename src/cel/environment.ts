@@ -52,7 +52,7 @@ type Locals = Pick<ReadonlySet<string>, 'has'>;
 
 const isShadowed = (name: string, locals: Locals) => locals.has(name.split('.', 1)[0] ?? '');
 
-export interface Global<Input> extends Variable<Input> {
+interface Global<Input> extends Variable<Input> {
   readonly name: string;
 }
 

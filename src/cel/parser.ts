@@ -6,7 +6,7 @@ import { double, int, uint } from './values.js';
 
 /** Both limits are the API server's. They also keep every later pass within the stack. */
 export const MAX_EXPRESSION_LENGTH = 100_000;
-export const MAX_NESTING = 250;
+const MAX_NESTING = 250;
 
 const CONSTANTS = new Map([
   ['true', true],

@@ -14,7 +14,7 @@ export interface Cell {
   value: Value;
 }
 
-export interface Loop<Input> {
+interface Loop<Input> {
   readonly range: Step<Input>;
   readonly cells: readonly Cell[];
   readonly filter: Step<Input> | undefined;

@@ -24,7 +24,7 @@ export abstract class Boxed {
 }
 
 /** A double such as `2.0`, which as a bare number would read as an int. */
-export class WholeDouble extends Boxed {
+class WholeDouble extends Boxed {
   readonly typeName = 'double';
   constructor(readonly value: number) {
     super();

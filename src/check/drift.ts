@@ -6,7 +6,7 @@ import { isArray, isObject, jsonEquals, own, type Json, type JsonObject } from '
 import { isBuiltIn, kindOf } from '../kinds/resources.js';
 
 /** One field that Git sets, and the rule that changed it. */
-export interface Drift {
+interface Drift {
   readonly policy: string;
   readonly rule: string;
   readonly path: Path;

@@ -12,7 +12,7 @@ import { describeObject, describePlace, printable } from '../report/wording.js';
 import type { Admission } from './admission.js';
 import { mutationDiff } from './mutation-diff.js';
 
-export interface Stored extends Mutated {
+interface Stored extends Mutated {
   readonly manifest: Manifest;
   readonly object: JsonObject;
 }

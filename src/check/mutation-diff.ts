@@ -8,7 +8,7 @@ import { inline } from '../manifests/write.js';
 import type { FieldPattern } from '../policy/language/field-pattern.js';
 import { HIDDEN, secretPaths, Secrets } from '../policy/language/secrets.js';
 
-export interface DiffLine {
+interface DiffLine {
   readonly sign: '+' | '-';
   readonly text: string;
   /** The rule that had the last word. */

@@ -13,7 +13,7 @@ function isCalled({ name, kind, apiVersion }: System, given: string): boolean {
   return [name, kind, `${kind}s`].some((spelling) => spelling.toLowerCase() === word);
 }
 
-export interface Target {
+interface Target {
   readonly kind: string;
   readonly name: string;
   /** Without one: the context's namespace, else the only one that has such a cluster. */

@@ -1,7 +1,7 @@
 /** When to run a key again. Undefined forgets it. */
 export type Next = Readonly<{ seconds: number; backsOff?: boolean }> | undefined;
 
-export interface QueueLimits {
+interface QueueLimits {
   /** Runs at once that have not yet shown themselves slow. */
   readonly quick: number;
   /** Further runs at once, for those that have. */

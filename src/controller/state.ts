@@ -73,7 +73,7 @@ export const toJson = (value: object): JsonObject => JSON.parse(JSON.stringify(v
 const FRESH_INTERVALS = 4;
 
 /** One look at one cluster. */
-export interface Look {
+interface Look {
   readonly system: Readonly<{ name: string; intervalSeconds: number }>;
   readonly cluster: JsonObject;
   readonly now: number;

@@ -4,7 +4,7 @@ import type { Term } from '../kube/lease.js';
 import type { Metrics } from './metrics.js';
 
 /** Which clusters the controller looks at. */
-export interface Scope {
+interface Scope {
   /** Empty for all. Naming any leaves out the kinds that are in no namespace. */
   readonly namespaces: readonly string[];
   readonly selector?: string;

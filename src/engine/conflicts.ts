@@ -8,7 +8,7 @@ export interface Author {
 }
 
 /** What a mutation wants at a path. An undefined value is a removal. */
-export interface Write {
+interface Write {
   readonly author: Author;
   readonly path: Path;
   readonly value: Json | undefined;

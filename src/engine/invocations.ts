@@ -23,7 +23,7 @@ export interface Invocation {
 }
 
 /** A policy or a binding that cannot run at all. Under `Fail` it denies, whatever the binding's actions. */
-export interface Misconfiguration {
+interface Misconfiguration {
   readonly binding: Binding | undefined;
   readonly problem: string;
 }

@@ -104,7 +104,7 @@ function isSelectedBy(match: MatchResources, request: AdmissionRequest, context:
   return namespace instanceof Error ? namespace : namespace === null || selects(namespaceSelector, namespace);
 }
 
-export interface FailedCondition {
+interface FailedCondition {
   readonly condition: Expression;
   readonly error: EvaluationError;
 }

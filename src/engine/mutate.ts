@@ -19,7 +19,7 @@ import { errorFinding, Subject } from './subject.js';
 import { onlyReleases } from './termination.js';
 
 /** A mutation may depend on one that runs after it, so all are run again until nothing changes. */
-export const MAX_PASSES = 8;
+const MAX_PASSES = 8;
 
 /** One mutation that changed the object. */
 export interface Applied extends Author {

@@ -10,7 +10,7 @@ import { onlyReleases } from './termination.js';
 import { validateWithNative, type AuditAnnotations } from './validate-native.js';
 import { validateWithPolicy, withoutEchoes } from './validate-policy.js';
 
-export interface Validated {
+interface Validated {
   readonly findings: readonly Finding[];
   readonly auditAnnotations: AuditAnnotations;
 }

@@ -8,7 +8,7 @@ export interface GroupVersionKind {
   readonly kind: string;
 }
 
-export interface ResourceName {
+interface ResourceName {
   /** The plural that rules name, such as `deployments`. */
   readonly resource: string;
   /** Undefined for a custom kind whose definition is not at hand. */

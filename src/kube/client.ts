@@ -45,7 +45,7 @@ export interface Selection {
   readonly labelSelector?: string;
 }
 
-export interface CallOptions {
+interface CallOptions {
   readonly method?: string;
   readonly body?: Json;
   readonly contentType?: string;

@@ -13,7 +13,7 @@ const LEASES = { apiVersion: 'coordination.k8s.io/v1', plural: 'leases' };
 const TRUSTED_SHARE = 2 / 3;
 const RETRY_SHARE = 2 / 15;
 
-export interface LeaseOptions {
+interface LeaseOptions {
   readonly namespace: string;
   readonly name: string;
   readonly seconds: number;

@@ -41,7 +41,7 @@ export interface Remote {
   readonly tls: Pick<ConnectionOptions, 'ca' | 'cert' | 'key' | 'rejectUnauthorized'>;
 }
 
-export interface RemoteCall {
+interface RemoteCall {
   readonly path: string;
   readonly seconds: number;
   readonly signal: AbortSignal;

@@ -5,7 +5,7 @@ import { Forbidden, RemoteFault } from './remote-call.js';
 
 const SECRETS = { apiVersion: 'v1', plural: 'secrets' };
 
-export type SecretKey = Readonly<{ namespace: string; name: string; key: string }>;
+type SecretKey = Readonly<{ namespace: string; name: string; key: string }>;
 
 /** One key of one Secret. Secrets are neither listed nor kept, so `get` is all that RBAC need allow. */
 export async function readSecret(

@@ -6,7 +6,7 @@ import { queryOf, type Client, type Resource, type Selection } from './client.js
 const WATCH_SECONDS = 60;
 const STALL_FACTOR = 1.25;
 
-export interface Watch extends Selection {
+interface Watch extends Selection {
   readonly resource: Resource;
   /** The resourceVersion after which changes are wanted. */
   readonly from: string;
@@ -15,7 +15,7 @@ export interface Watch extends Selection {
 }
 
 /** The next event waits for a promise that this gives. */
-export type OnEvent = (object: JsonObject, isGone: boolean) => void | Promise<void>;
+type OnEvent = (object: JsonObject, isGone: boolean) => void | Promise<void>;
 
 /** Follows one watch request, and gives the version to go on from; undefined if that has expired. */
 export async function watchOnce(client: Client, watch: Watch, onEvent: OnEvent): Promise<string | undefined> {

@@ -13,7 +13,7 @@ export const isPassedOver = (name: string): boolean =>
   name === '.git' || name === 'node_modules' || name.startsWith('..');
 
 /** Runs a file operation, and names the file and the cause if the system refuses it. */
-export function onFile<T>(file: string, operation: () => T): T {
+function onFile<T>(file: string, operation: () => T): T {
   try {
     return operation();
   } catch (error) {
@@ -22,7 +22,7 @@ export function onFile<T>(file: string, operation: () => T): T {
   }
 }
 
-export interface WalkOptions {
+interface WalkOptions {
   /** Files and folders to leave out. */
   readonly isExcluded?: (path: string) => boolean;
   /** Told of a folder that cannot be listed, so that the others are still read. The default throws. */

@@ -36,7 +36,7 @@ export interface LoadOptions {
 export const isTestFile = (file: string): boolean => /\.test\.(?:ya?ml|json)$/.test(file);
 
 /** The policy files and the settings file, read but not compiled. */
-export interface Loaded {
+interface Loaded {
   readonly sources: readonly string[];
   readonly documents: readonly SourceDocument[];
   /** Whether packs were left out as not needed. */

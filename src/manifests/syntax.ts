@@ -22,7 +22,7 @@ export interface Collection extends Span {
   readonly entries: readonly Entry[];
 }
 
-export interface Alias extends Span {
+interface Alias extends Span {
   readonly type: 'alias';
   readonly target: Node;
 }

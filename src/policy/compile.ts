@@ -44,7 +44,7 @@ const SCHEMAS = new Map<string, JsonObject>([
   ['MutatingAdmissionPolicyBinding', mutatingBindingSchema],
 ]);
 
-export interface CompileOptions {
+interface CompileOptions {
   /** Documents known to fit their schema, such as the shipped packs. */
   readonly isChecked?: (document: SourceDocument) => boolean;
   /** Told of what loads but can have no effect. */

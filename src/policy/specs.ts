@@ -39,7 +39,7 @@ export interface NamedExpression {
 }
 
 /** The fields that every format of policy has. */
-export interface CommonSpec {
+interface CommonSpec {
   readonly matchConstraints?: MatchResources;
   readonly matchConditions?: readonly NamedExpression[];
   readonly failurePolicy?: FailurePolicy;

@@ -8,7 +8,7 @@ import { InputError, type SourceDocument } from './source.js';
 import { explainFault, familyNameOf, storedDocument, tryCompiling } from './stored-document.js';
 
 /** One generation of a stored object. */
-export interface Version {
+interface Version {
   readonly generation: number;
   readonly spec: Json | undefined;
 }

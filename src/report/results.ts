@@ -3,7 +3,7 @@ import { denies, type Finding, type Outcome } from '../engine/decision.js';
 import type { Fault, Position } from '../policy/source.js';
 
 /** The line of source on which a result lies, less any secret. */
-export interface Excerpt {
+interface Excerpt {
   readonly text: string;
   /** Where in `text` the field starts. */
   readonly offset: number;

@@ -20,7 +20,7 @@ export interface Installation {
   readonly owner: string | undefined;
 }
 
-export interface Contents {
+interface Contents {
   readonly policies: readonly Policy[];
   readonly caBundle: string;
   /** False leaves the conditions of users' policies to Plimsoll, for an API server that cannot compile one. */

@@ -2,7 +2,7 @@
 import type { Operation } from '../policy/specs.js';
 import { common, commonResource, NO_FILTER, type Filter, type Interest } from './interests.js';
 
-export type WebhookRule = Readonly<{
+type WebhookRule = Readonly<{
   apiGroups: readonly string[];
   apiVersions: readonly string[];
   resources: readonly string[];

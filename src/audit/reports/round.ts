@@ -11,7 +11,7 @@ import { persist } from './persist.js';
 import { ReportStore, shelvesOf, type Shelf, type StoreOptions } from './store.js';
 import type { Survey } from './survey.js';
 
-export interface RoundOptions extends StoreOptions {
+interface RoundOptions extends StoreOptions {
   readonly context: ClusterContext;
   readonly namespaces: readonly string[];
   /** Told of every gap that there now is, each time that one opens or closes. */

@@ -23,7 +23,7 @@ const REST_MS = { least: 500, most: 30_000 };
 /** After a round with a failure. It doubles with each such round. */
 const RETRY_MS = { first: 2000, most: 300_000 };
 
-export interface WriterOptions {
+interface WriterOptions {
   readonly files: PolicyFiles;
   readonly wanted: ApiName | 'auto';
   readonly intervalSeconds: number;

@@ -6,7 +6,7 @@ import { parseAddress, type IpAddress } from './ip-address.js';
 import { parseIp } from './ip.js';
 import { parsedFromText } from './parsed.js';
 
-export class Cidr extends Boxed {
+class Cidr extends Boxed {
   readonly typeName = 'net.CIDR';
 
   constructor(

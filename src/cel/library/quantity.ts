@@ -22,7 +22,7 @@ function powerOfTen(exponent: number): bigint {
  * `units × 10^scale`. Kubernetes keeps a quantity in an int64 where it can, and `isInteger()` is
  * true only of that compact form with no decimals: `1000m` and `1.5Gi` are not integers there.
  */
-export class Quantity extends Boxed {
+class Quantity extends Boxed {
   readonly typeName = 'kubernetes.Quantity';
 
   constructor(

@@ -8,7 +8,7 @@ type Value = Json | undefined;
 /** Of the wanted value and the one in effect, which differ. */
 type Test = (wanted: Value, current: Value) => boolean;
 
-export interface Tolerance {
+interface Tolerance {
   readonly path: Path;
   readonly allows: Test;
   /** The operator's action, if it has to touch the running pod. */

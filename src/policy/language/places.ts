@@ -8,7 +8,7 @@ import { effective } from './sameness.js';
 import type { Scope } from './scope.js';
 
 /** One field on one side of a write. */
-export interface Side {
+interface Side {
   /** As written, or else the declared default; undefined if there is neither. */
   readonly value: Value | undefined;
   readonly isWritten: boolean;

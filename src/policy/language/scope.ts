@@ -13,7 +13,7 @@ import { childShape, type Shape } from './shape.js';
 import { view } from './view.js';
 
 /** The API server's limit for all expressions of one policy on one request. */
-export const POLICY_COST_LIMIT = 10_000_000;
+const POLICY_COST_LIMIT = 10_000_000;
 
 export class OutOfBudget extends EvaluationError {
   constructor() {
@@ -34,7 +34,7 @@ export class NotKnown extends EvaluationError {
   }
 }
 
-export interface ScopeInputs {
+interface ScopeInputs {
   readonly request: AdmissionRequest;
   readonly namespace: JsonObject | null;
   readonly params?: JsonObject | null;

@@ -69,7 +69,7 @@ export function fillText(template: Template, scope: Scope): string | null {
   return parts.includes(null) ? null : parts.join('');
 }
 
-export type Computed = (scope: Scope) => Json;
+type Computed = (scope: Scope) => Json;
 
 /** JSON whose strings are templates. A string that is one expression and no more keeps that value's type. */
 export function compileComputed(json: Json, vocabulary: Vocabulary, site: Site): Computed {

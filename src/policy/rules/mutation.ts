@@ -92,7 +92,7 @@ function versionLabels(
 
 const OPERATIONS: readonly Json[] = ['add', 'remove', 'replace', 'move', 'copy', 'test'];
 
-export function asPatchOperations(json: Json): PatchOperationSpec[] {
+function asPatchOperations(json: Json): PatchOperationSpec[] {
   const isPointer = (value: Json | undefined) => typeof value === 'string' && /^(?:\/|$)/.test(value);
   return (isArray(json) ? json : fail('a JSON Patch must be a list')).map((item) => {
     const { op = null, path, from = '' } = isObject(item) ? item : {};

@@ -22,7 +22,7 @@ export interface RuleContext {
 }
 
 /** A rule's context once its fields are known, so that the vocabulary has `self` and its relatives. */
-export interface FieldContext extends RuleContext {
+interface FieldContext extends RuleContext {
   readonly patterns: readonly FieldPattern[];
 }
 

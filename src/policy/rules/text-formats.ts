@@ -7,7 +7,7 @@ import * as names from '../../cel/library/names.js';
 import { parseQuantity } from '../../cel/library/quantity.js';
 import { checkRequestUri } from '../../cel/library/url.js';
 
-export interface TextFormat {
+interface TextFormat {
   readonly noun: string;
   readonly remedy: string;
   readonly admits: (text: string) => boolean;

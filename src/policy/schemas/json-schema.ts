@@ -8,7 +8,7 @@ import { resolvePointer, valueAt, type Path } from '../../json/path.js';
 import { describeKind, isArray, isObject, type Json, type JsonObject } from '../../json/value.js';
 import { TEXT_FORMATS } from '../rules/text-formats.js';
 
-export interface SchemaFault {
+interface SchemaFault {
   readonly path: Path;
   readonly reason: string;
   readonly remedy: string | undefined;

@@ -1,7 +1,7 @@
 /** Calls from a worker to the thread that started it. They block the worker, because the engine cannot await. */
 import { MessageChannel, receiveMessageOnPort, type MessagePort } from 'node:worker_threads';
 
-export type Methods = Record<string, (...args: never[]) => unknown>;
+type Methods = Record<string, (...args: never[]) => unknown>;
 
 export type Call<M extends Methods> = <Name extends keyof M>(
   name: Name,

@@ -12,7 +12,7 @@ import { serveCalls } from './calls.js';
 import { hostFor, type ContextSource, type Host } from './remote-context.js';
 import type { Order, Outcome } from './worker.js';
 
-export interface SlowReview {
+interface SlowReview {
   readonly question: Question;
   readonly body: Buffer;
   readonly set: PolicySet;
