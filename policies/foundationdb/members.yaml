@@ -3,117 +3,64 @@ apiVersion: plimsoll.dev/v1
 kind: Policy
 metadata: { name: foundationdb-members }
 spec:
+  extends: foundationdb-members-base
   description: The pods and claims of an opted-in cluster go only once the controller has emptied them.
-  matchConstraints:
-    resourceRules:
-      - {
-          apiGroups: [apps],
-          apiVersions: [v1],
-          resources: [statefulsets],
-          operations: [CREATE, UPDATE, DELETE],
-        }
-      - { apiGroups: [apps], apiVersions: [v1], resources: [statefulsets/scale], operations: [UPDATE] }
-      - {
-          apiGroups: [''],
-          apiVersions: [v1],
-          resources: [persistentvolumeclaims],
-          operations: [UPDATE, DELETE],
-        }
-
-  # These read fields with `?` alone, so the API server applies them, and other workloads cause no call.
-  matchConditions:
-    - name: belongs-to-a-cluster
-      expression: >-
-        request.kind.kind == 'Scale'
-        ? oldObject.?status.?selector.orValue('').contains('foundationdb.org/fdb-cluster-name=')
-        : (request.operation == 'CREATE' ? object : oldObject).?metadata.?labels[?'foundationdb.org/fdb-cluster-name'].hasValue() ||
-        (request.operation == 'CREATE' ? object : oldObject).?spec.?template.?metadata.?labels[?'foundationdb.org/fdb-cluster-name'].hasValue()
-    - name: is-more-than-binding-a-claim
-      expression: >-
-        request.kind.kind != 'PersistentVolumeClaim' || request.operation == 'DELETE' ||
-        object.?metadata.?labels[?'foundationdb.org/fdb-cluster-name'].orValue('') !=
-        oldObject.?metadata.?labels[?'foundationdb.org/fdb-cluster-name'].orValue('')
-
-  cluster:
-    apiVersion: apps.foundationdb.org/v1beta2
-    kind: FoundationDBCluster
-    # A Scale has no labels.
-    name: >-
-      request.kind.kind == 'Scale'
-      ? string(oldObject.status.selector).find('foundationdb.org/fdb-cluster-name=[^,]*').split('=')[1]
-      : [request.operation == 'CREATE' ? object : oldObject].map(it,
-      it.?spec.?template.?metadata.?labels[?'foundationdb.org/fdb-cluster-name']
-      .or(it.?metadata.?labels[?'foundationdb.org/fdb-cluster-name']).value())[0]
 
   functions:
-    - name: isForced
+    - name: isDeleting
+      args: [it]
+      expression: has(it.metadata.deletionTimestamp)
+    - name: allowsUnsafeRemoval
       args: [it]
       expression: it != null && it.?metadata.?annotations[?'plimsoll.dev/allow-unsafe-removal'].orValue('') == 'true'
-    - name: identityOf
-      args: [it]
-      expression: >-
-        [it.?metadata.?labels.orValue({}), it.?spec.?template.?metadata.?labels.orValue({})].map(labels,
-        ['foundationdb.org/fdb-cluster-name', 'foundationdb.org/fdb-process-class'].map(key, labels[?key].orValue(''))).flatten()
-    - name: deletesClaims
-      args: [it]
-      expression: >-
-        it == null ? [] : ['whenScaled', 'whenDeleted'].filter(key,
-        it.?spec.?persistentVolumeClaimRetentionPolicy[?key].orValue('') == 'Delete')
-    # Why a name may not go, given the members that it stands for; empty if it may.
-    - name: waitOf
+    - name: withPod
+      args: [members, pod]
+      expression: members.filter(member, member.details.pod == pod)
+    - name: withClaim
+      args: [members, uid]
+      expression: members.filter(member, member.details.claims.exists(claim, claim.uid == uid))
+    # What a pod or claim waits for, given the members that have it: a list of one text, or of none if it may go.
+    - name: waitsOf
       args: [name, members]
       expression: >-
-        size(members) == 0 ? name + ' waits for the controller to see it as a member'
-        : members[0].details.safeToRemove ? ''
-        : members[0].name + ' waits for ' + members[0].details.?waitingFor.orValue('the controller')
+        size(members) == 0 ? [name + ' waits for the controller to see it as a member']
+        : members[0].details.safeToRemove ? []
+        : [members[0].name + ' waits for ' + members[0].details.?waitingFor.orValue('the controller')]
 
   variables:
-    - name: isClaim
-      expression: request.kind.kind == 'PersistentVolumeClaim'
-    - name: isScale
-      expression: request.kind.kind == 'Scale'
+    - name: isOptedIn
+      expression: cluster != null && label(cluster, 'plimsoll.dev/manage').orValue('') == 'true'
     # Without a fresh state, the label alone decides.
+    - name: isOutOfReach
+      expression: >-
+        state != null && state.?conditions.orValue([]).exists(it,
+        it.type == 'Managed' && it.reason in ['NamespaceNotManaged', 'OperatorOwnsPods'])
     - name: isGuarded
-      expression: >-
-        cluster != null && cluster.metadata.?labels[?'plimsoll.dev/manage'].orValue('') == 'true' &&
-        !has(cluster.metadata.deletionTimestamp) && !has(namespaceObject.metadata.deletionTimestamp) &&
-        (state == null || !state.?conditions.orValue([]).exists(it,
-        it.type == 'Managed' && it.reason in ['NamespaceNotManaged', 'OperatorOwnsPods']))
+      expression: variables.isOptedIn && !isDeleting(cluster) && !isDeleting(namespaceObject) && !variables.isOutOfReach
     - name: isForced
-      expression: "isForced(request.operation == 'DELETE' ? oldObject : object) || isForced(cluster)"
-    - name: denies
-      expression: '!request.?dryRun.orValue(false) && variables.isGuarded && !variables.isForced'
-
-    # The ordinals that the write takes away. Those of a Scale count from the StatefulSet's first.
-    - name: dropped
       expression: >-
-        variables.isClaim || request.operation == 'CREATE' ? [] :
-        lists.range(oldObject.?spec.?replicas.orValue(variables.isScale ? 0 : 1))
-        .map(index, index + oldObject.?spec.?ordinals.?start.orValue(0))
-        .filter(ordinal, object == null || ordinal < object.?spec.?ordinals.?start.orValue(0) ||
-        ordinal >= object.?spec.?ordinals.?start.orValue(0) + object.?spec.?replicas.orValue(variables.isScale ? 0 : 1))
-    - name: isRemoval
-      expression: "variables.isClaim ? request.operation == 'DELETE' : size(variables.dropped) > 0"
-    - name: offset
-      expression: 'variables.isScale ? state.?details.?firstOrdinals[?oldObject.metadata.name].orValue(0) : 0'
+        allowsUnsafeRemoval(request.operation == 'DELETE' ? oldObject : object) || allowsUnsafeRemoval(cluster)
+    # A denied dry run would fail Argo CD's whole comparison, and the new processCounts would never land.
+    - name: onlyWarns
+      expression: request.?dryRun.orValue(false) || variables.isForced
+    - name: isEnforced
+      expression: '!variables.onlyWarns && variables.isGuarded'
+
+    - name: members
+      expression: state.?members.orValue([])
+    - name: claimWaits
+      expression: waitsOf(oldObject.metadata.name, withClaim(variables.members, oldObject.metadata.uid))
+    - name: podWaits
+      expression: variables.droppedPods.map(pod, waitsOf(pod, withPod(variables.members, pod))).flatten()
     - name: waits
       expression: >-
-        state == null ? ['the controller has no fresh ClusterState for ' + cluster.metadata.name + ', so nothing is known to be safe']
-        : (variables.isClaim
-        ? [waitOf(oldObject.metadata.name, state.?members.orValue([]).filter(member,
-        member.details.claims.exists(claim, claim.uid == oldObject.metadata.uid)))]
-        : variables.dropped.map(ordinal, oldObject.metadata.name + '-' + string(ordinal + variables.offset))
-        .map(pod, waitOf(pod, state.?members.orValue([]).filter(member, member.details.pod == pod)))
-        ).filter(wait, wait != '')
-    - name: waitText
-      expression: "variables.waits.slice(0, size(variables.waits) > 5 ? 5 : size(variables.waits)).join('; ')"
-
-    - name: losesLabels
-      expression: >-
-        request.operation == 'UPDATE' &&
-        identityOf(oldObject).exists(index, value, value != '' && value != identityOf(object)[index])
-    - name: startsDeletingClaims
-      expression: deletesClaims(object).exists(key, !(key in deletesClaims(oldObject)))
+        state == null
+        ? ['the controller has no fresh ClusterState for ' + cluster.metadata.name + ', so nothing is known to be safe']
+        : variables.isClaim ? variables.claimWaits : variables.podWaits
+    - name: isSafe
+      expression: size(variables.waits) == 0
+    - name: firstWaits
+      expression: variables.waits.transformList(index, wait, index < 5, wait).join('; ')
 
   validations:
     - name: pods-wait-for-exclusion
@@ -123,9 +70,9 @@ spec:
       severity: critical
       ratchet: false
       field: spec
-      when: '!variables.isClaim && variables.isRemoval && variables.denies'
-      expression: size(variables.waits) == 0
-      messageExpression: "'this takes away pods that are not yet safe to remove: ' + variables.waitText"
+      when: variables.dropsPods && variables.isEnforced
+      expression: variables.isSafe
+      messageExpression: "'this takes away pods that are not yet safe to remove: ' + variables.firstWaits"
       remedy: &force >-
         try again when `plimsoll plan` shows them as safe, or accept the risk of losing data with the annotation
         plimsoll.dev/allow-unsafe-removal=true on this object or on the FoundationDBCluster
@@ -134,9 +81,9 @@ spec:
       description: A member's claim is deleted only once that process group is confirmed excluded and is no coordinator.
       severity: critical
       operations: [DELETE]
-      when: variables.isClaim && variables.denies
-      expression: size(variables.waits) == 0
-      messageExpression: "'this claim is not yet safe to delete: ' + variables.waitText"
+      when: variables.deletesClaim && variables.isEnforced
+      expression: variables.isSafe
+      messageExpression: "'this claim is not yet safe to delete: ' + variables.firstWaits"
       remedy: *force
 
     - name: labels-stay
@@ -145,7 +92,7 @@ spec:
       ratchet: false
       field: metadata
       when: variables.losesLabels
-      expression: '!variables.denies'
+      expression: '!variables.isEnforced'
       message: the labels foundationdb.org/fdb-cluster-name and foundationdb.org/fdb-process-class make this a guarded member
       remedy: keep them as they are, here and in the pod template
 
@@ -155,19 +102,18 @@ spec:
       ratchet: false
       field: spec.persistentVolumeClaimRetentionPolicy
       when: variables.startsDeletingClaims
-      expression: '!variables.denies'
+      expression: '!variables.isEnforced'
       message: with Delete, Kubernetes would delete the database's volumes by itself
       remedy: use Retain
 
-    # A denied dry run would fail Argo CD's whole comparison, and the new processCounts would never land.
     - name: unsafe-removal
       description: Warns where a dry run or the annotation lets through what the other rules would deny.
       action: Warn
       when: >-
-        (variables.isRemoval || variables.losesLabels || variables.startsDeletingClaims) &&
-        (request.?dryRun.orValue(false) || variables.isForced) && variables.isGuarded
-      expression: '!variables.losesLabels && !variables.startsDeletingClaims && size(variables.waits) == 0'
+        (variables.dropsPods || variables.deletesClaim || variables.losesLabels || variables.startsDeletingClaims) &&
+        variables.onlyWarns && variables.isGuarded
+      expression: '!variables.losesLabels && !variables.startsDeletingClaims && variables.isSafe'
       messageExpression: >-
         (variables.isForced ? 'allowed by plimsoll.dev/allow-unsafe-removal, although ' : 'outside a dry run this is denied for now: ') +
         (variables.losesLabels ? "it changes a member's labels"
-        : variables.startsDeletingClaims ? 'it lets Kubernetes delete the claims' : variables.waitText)
+        : variables.startsDeletingClaims ? 'it lets Kubernetes delete the claims' : variables.firstWaits)
