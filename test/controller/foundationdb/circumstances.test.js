@@ -99,7 +99,7 @@ describe.concurrent('the controller', { timeout: 600_000 }, () => {
     );
     await orders.create();
     await patiently(() => orders.db.servers.length === 12);
-    controllerFor('locks');
+    const controller = controllerFor('locks');
     await orders.settles();
 
     await orders.patch({ processGroupsToRemove: ['storage-0'] });
@@ -112,6 +112,7 @@ describe.concurrent('the controller', { timeout: 600_000 }, () => {
       locks: { lockDenyList: ['dc2'] },
       requiredAddresses: { tls: true, nonTLS: false },
     });
+    await Promise.all([controller.stop(), orders.stop()]);
   });
 
   test('a cluster that is not opted in, is skipped or is run by the operator is only read', async () => {
@@ -161,7 +162,7 @@ describe.concurrent('the controller', { timeout: 600_000 }, () => {
         plan: expect.arrayContaining([waiting('Exclude'), waiting('Configure')]),
       });
     }
-    await controller.stop('SIGTERM');
+    await Promise.all([controller.stop('SIGTERM'), ...all.map((orders) => orders.stop())]);
     for (const orders of all) {
       expect([orders.db.history, (await orders.cluster()).status, (await orders.configMap()).code]).toEqual([
         [],
@@ -178,6 +179,7 @@ describe.concurrent('the controller', { timeout: 600_000 }, () => {
     orders.manifests.cluster.spec.version = '7.4.5';
     await orders.create();
     await patiently(() => orders.db.servers.length === 12);
+    await orders.stop();
     const plan = async (env) => {
       const args = [
         'plan',

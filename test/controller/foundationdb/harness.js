@@ -21,7 +21,12 @@ export const ENV = { FDB_STAND_IN: databases, PATH: join(databases, 'bin') + del
 
 const EXAMPLE = join(ROOT, 'examples/foundationdb');
 
-export const patiently = (attempt) => eventually(attempt, { seconds: 300 });
+/** An attempt is often a run of kubectl, and in a tight loop would starve what it waits for. */
+export function patiently(attempt) {
+  let tries = 0;
+  const paced = () => sleep(Math.min(50 * tries++, 200)).then(attempt);
+  return eventually(paced, { seconds: 300 });
+}
 
 export const startController = (plane, args, env) =>
   start(

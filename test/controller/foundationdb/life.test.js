@@ -57,6 +57,7 @@ describe('a cluster from its first start to its deletion', { timeout: 400_000 },
       JSON.stringify(change),
     ];
     expect(await refusal(orders, ...SCALE)).toContain('storage-3 waits for it to be marked');
+    expect(await refusal(orders, ...SCALE.with(2, '--replicas=0'))).toContain('storage-0 waits');
     expect(await refusal(orders, ...patch({ spec: { replicas: 4 } }))).toContain('storage-4 waits');
     expect(await refusal(orders, ...patch({ spec: { ordinals: { start: 1 } } }))).toContain(
       'storage-0 waits',

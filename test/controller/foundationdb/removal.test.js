@@ -93,6 +93,21 @@ describe('a group is safe to remove', () => {
       'waits for storage-4 to go first',
     ]);
   });
+
+  test.each([
+    { maintenance_zone: 'node-storage-3' },
+    { data_distribution_disabled_for_ss_failures: true },
+    { data_distribution_disabled: true },
+  ])('but not with its data while a server is down and the figures overlook it: %j', (fields) => {
+    const scene = new Scene();
+    scene.spec.processGroupsToRemoveWithoutExclusion = ['storage-4'];
+    scene.server('storage-3').isUp = false;
+    scene.look();
+    scene.now += 300;
+    expect(scene.look().member('storage-4').state).toBe('SafeToRemove');
+    const { member } = scene.look((cluster) => Object.assign(cluster, fields));
+    expect(member('storage-4').message).toContain('storage-3 to report again');
+  });
 });
 
 describe('exclusion', () => {

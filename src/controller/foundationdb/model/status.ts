@@ -11,6 +11,9 @@ export type Status = ReturnType<typeof statusOf>;
 /** How far the cluster controller's clock may lag before its report counts as an old one. */
 const STALE_SECONDS = 120;
 
+/** The option may be repeated, and may hold a list. */
+const PUBLIC_ADDRESS = /\s(?:--public[_-]address|-p)[= ](\S+)/g;
+
 /** @throws if the output holds no status. Warnings may come before it. */
 export function parseStatus(output: string): Status {
   let document: Json | undefined;
@@ -26,10 +29,12 @@ export function parseStatus(output: string): Status {
 function processOf(process: Json) {
   const locality = (key: string) => textAt(process, ['locality', key]);
   const commandLine = textAt(process, ['command_line']);
-  const listed = /\s(?:--public[_-]address|-p)[= ](\S+)/.exec(commandLine ?? '')?.[1]?.split(',');
+  const listed = [...(commandLine ?? '').matchAll(PUBLIC_ADDRESS)].flatMap(([, list = '']) =>
+    list.split(','),
+  );
   const address = parseAddress(textAt(process, ['address']));
   // `auto:4501` stands for the address that the process found for itself.
-  const addresses = parseAddresses(listed ?? []).map((own) =>
+  const addresses = parseAddresses(listed).map((own) =>
     own.isNamed && address ? { ...address, ...own, host: address.host, isNamed: false } : own,
   );
   return {
@@ -91,6 +96,9 @@ export function statusOf(document: Json) {
       ? [...pluck(excluded, [], 'locality'), ...pluck(excluded, [], 'address')]
       : undefined,
     maintenanceZone: textAt(cluster, ['maintenance_zone']) || undefined,
+    ignoresFailures: ['data_distribution_disabled', 'data_distribution_disabled_for_ss_failures'].some(
+      (key) => flagAt(cluster, [key]),
+    ),
     isFullyReplicated: flagAt(cluster, ['full_replication']) ?? false,
     isDataHealthy: flagAt(cluster, ['data', 'state', 'healthy']) ?? false,
     dataState: textAt(cluster, ['data', 'state', 'name']),

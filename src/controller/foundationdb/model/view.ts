@@ -31,7 +31,7 @@ export interface Locks {
   readonly denied: readonly string[];
 }
 
-/** What the last pass's commands printed. If this is lost, they are run again. */
+/** What the last pass's commands printed. If this is lost, a confirmation is run again, and a match is left to a person. */
 export interface Lessons {
   /** The removals on which a blocking `exclude` returned. */
   readonly confirmed?: readonly Readonly<{ id: string; markedAt: number; wasAbsent: boolean }>[];

@@ -1,5 +1,6 @@
 /** Joins what Kubernetes, the database and the ledger say into one view. */
 import { textAt } from '../../../json/path.js';
+import { endpointOf } from '../model/address.js';
 import { flagAt } from '../model/fields.js';
 import { groupsOf, type Group } from '../model/inventory.js';
 import { publishedGroups, recoveredLedger, type Entry, type Ledger } from '../model/ledger.js';
@@ -29,9 +30,10 @@ export function assess(facts: Facts): View {
   const finished: string[] = [];
   let { lossAt } = earlier;
   const tracked = groups.flatMap((group): Member[] => {
-    const processes = status?.processes
-      .filter(({ id }) => id === group.id || !ids.has(id))
-      .filter((process) => isOf(process, group, facts));
+    const processes = status?.processes.filter(
+      (process) =>
+        process.id === group.id || (!ids.has(process.id) && mayRunIn(process, group, groups, facts)),
+    );
     const past = before.get(group.id);
     const seen = entryOf(facts, { group, processes, before: past, published: published.get(group.id) });
     const member = { group, entry: withdrawn(seen, group, naming), processes: processes ?? [] };
@@ -113,8 +115,14 @@ export function namesPod(host: string | undefined, { podName }: Group, namespace
 const isAtPod = ({ address, dnsName }: Process, group: Group, { spec }: Facts) =>
   (address !== undefined && address.host === group.pod?.ip) || namesPod(dnsName, group, spec.namespace);
 
-const isOf = (process: Process, group: Group, facts: Facts) =>
-  process.id === group.id || isAtPod(process, group, facts);
+/** For a process that has no member's id. Where pods share an IP address, one whose ports are known is judged by them. */
+function mayRunIn(process: Process, group: Group, groups: readonly Group[], facts: Facts): boolean {
+  if (!isAtPod(process, group, facts)) return false;
+  if (namesPod(process.dnsName, group, facts.spec.namespace)) return true;
+  if (!groups.some((other) => other !== group && other.pod?.ip === group.pod?.ip)) return true;
+  const known = facts.ledger?.entries.find(({ id }) => id === group.id);
+  return !known?.isReported || (!!process.address && known.addresses.includes(endpointOf(process.address)));
+}
 
 /** Ids such as `storage-0` are in every database, so a connection string copied from another would seem to fit. */
 export function isForeign(facts: Facts, groups: readonly Group[], { processes }: Status): boolean {

@@ -116,6 +116,13 @@ export function connectionStringSteps(view: View): FdbStep[] {
   const count = spec.mode === 'three_data_hall' ? 3 : spec.coordinatorCount;
   const chosen = spread(placed, count, [['zone', 1]]);
   if (!chosen) return [{ ...step, waitingFor: `eligible pods in ${count} zones` }];
+  if (distinct(chosen.map(({ host }) => host)).length < count)
+    return [
+      {
+        ...step,
+        waitingFor: 'spec.seedConnectionString, since pods share an address and their ports are unknown',
+      },
+    ];
   const isStarting = ({ id, pod }: Group) =>
     !!pod && !placed.some((other) => other.id === id) && now - pod.createdAt < PENDING_SECONDS;
   if (eligible.some(isStarting))

@@ -11,6 +11,9 @@ import type { FdbStep } from './steps.js';
 
 const SETTLED_SECONDS = 60;
 
+/** The database reports -1 for these. For the other roles it reports the count that it chose instead. */
+const REMOTE_ROLES = ['log_routers', 'remote_logs'];
+
 const FLAGS = ['log_spill', 'log_version'];
 const OPTIONAL = [
   'storage_migration_type',
@@ -38,7 +41,7 @@ const regionsOption = ({ regions }: Layout) => `regions=${JSON.stringify(regions
 function settingsOf(spec: Spec, running: Json | undefined): { option: string; isMet: boolean }[] {
   const roles = Object.entries(spec.roles).map(([role, count]) => ({
     option: `${role}=${count}`,
-    isMet: (numberAt(running, [role]) || -1) === count || (count === -1 && role.endsWith('proxies')),
+    isMet: (numberAt(running, [role]) || -1) === count || (count === -1 && !REMOTE_ROLES.includes(role)),
   }));
   const flags = FLAGS.flatMap((flag) => {
     const value = numberAt(spec.database, [flag]);

@@ -111,6 +111,12 @@ const coordinatorFault = (view: View, status: Status): Fault | undefined =>
     status,
   );
 
+/** Names are never given up for addresses, but a database that has no names does not wait for them. */
+const needsNames = ({ usesDns }: Spec, { coordinators, processes }: Status) =>
+  usesDns &&
+  (coordinators.some(({ address }) => address?.isNamed) ||
+    processes.some(({ dnsName }) => dnsName !== undefined));
+
 function candidatesOf({ spec, members }: View, status: Status): Process[] {
   const isUnfit = ({ entry, group }: Member) =>
     !!entry.removal ||
@@ -141,7 +147,7 @@ function candidatesOf({ spec, members }: View, status: Status): Process[] {
         spec.coordinatorPriority(process.processClass) !== undefined &&
         process.id !== undefined &&
         process.zone !== undefined &&
-        (!spec.usesDns || process.dnsName !== undefined) &&
+        (process.dnsName !== undefined || !needsNames(spec, status)) &&
         process.isExcluded === false &&
         !process.isUnderMaintenance &&
         process.zone !== status.maintenanceZone &&
@@ -177,7 +183,7 @@ export function coordinatorSteps(view: View): FdbStep[] {
   const chosen = spread(candidatesOf(view, status), spec.coordinatorCount, hardLimitsOf(spec)) ?? [];
   const addresses = chosen.flatMap((process) => addressOf(process, spec) ?? []);
   if (faultIn(coordinatorsIn(addresses.join()), view, status)) {
-    const named = spec.usesDns ? ', each with the locality dns_name' : '';
+    const named = needsNames(spec, status) ? ', each with the locality dns_name' : '';
     return [
       {
         ...step,

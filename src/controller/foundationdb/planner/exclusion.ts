@@ -90,6 +90,8 @@ export function exclusionWaits(view: View): Map<Member, string | undefined> {
     const isPeer = ({ group }: Member) => group.processClass === processClass;
     const replica = reliefFor(view, processClass);
     if (isUnderMaintenance(member, status)) return 'the maintenance of its zone to end';
+    if (distinct(member.processes.map(({ dataCenter }) => dataCenter)).length > 1)
+      return 'an id that no other data center uses: set spec.processGroupIDPrefix';
     if (exclusionTargets(id, addressesOf(member), namingOf(view, status)).length === 0)
       return 'an address to exclude it by';
     if (!leavesEnoughZones(view, status, [...chosen, member], processClass))

@@ -3,6 +3,7 @@ import { isStateful, redundancyOf } from '../model/redundancy.js';
 import type { Status } from '../model/status.js';
 import { reportsRecoveryTime } from '../model/version.js';
 import { idsOf, isConfirmed, type Member, type View } from '../model/view.js';
+import { isUnderMaintenance } from './marks.js';
 
 const MAX_GENERATIONS = 10;
 const MAX_LAG_SECONDS = 60;
@@ -44,14 +45,23 @@ export const hasJustGoneMissing = ({ entry }: Member, now: number, seconds: numb
   now - (entry.since.MissingProcesses ?? -Infinity) < seconds;
 
 /** Whether those figures can be believed, leaving `member` itself aside. */
-export function figuresAreCurrent({ members, now, ledger }: View, member: Member): string | undefined {
+export function figuresAreCurrent(
+  { members, now, ledger }: View,
+  status: Status,
+  member: Member,
+): string | undefined {
+  // Some failures never show in them, and a member that was not emptied may then hold the last copy.
+  const isOverlooked = (other: Member) =>
+    !isConfirmed(member) &&
+    'MissingProcesses' in other.entry.since &&
+    (status.ignoresFailures || isUnderMaintenance(other, status));
   const lost = members.filter(
     (other) =>
       other !== member &&
       isStateful(other.group.processClass) &&
       !other.isOver &&
       !isConfirmed(other) &&
-      hasJustGoneMissing(other, now, FIGURES_LAG_SECONDS),
+      (hasJustGoneMissing(other, now, FIGURES_LAG_SECONDS) || isOverlooked(other)),
   );
   if (lost.length > 0) return `${idsOf(lost).join(', ')} to report again, or the database to notice the loss`;
   return now - (ledger.lossAt ?? -Infinity) < FIGURES_LAG_SECONDS

@@ -32,7 +32,7 @@ export function removalWait(member: Member, view: View): string | undefined {
   if (view.configMap?.connectionString !== connectionStringOf(view))
     return 'the new connection string to be published';
   if (spec.removalMode === 'None') return 'spec.automationOptions.removalMode to allow removals';
-  return tolerant(status) ?? figuresAreCurrent(view, member);
+  return tolerant(status) ?? figuresAreCurrent(view, status, member);
 }
 
 function exclusionWait(member: Member, view: View, status: Status): string | undefined {

@@ -72,7 +72,8 @@ export const zonesOf = (servers) => new Set(servers.map(({ zone }) => zone)).siz
 
 export function copiesOf(db) {
   const lost = db.servers.filter(
-    ({ isUp, hasData, downFor }) => !isUp && hasData && downFor >= NOTICE_SECONDS,
+    ({ isUp, hasData, downFor, zone }) =>
+      !isUp && hasData && downFor >= NOTICE_SECONDS && zone !== db.maintenanceZone,
   );
   return Math.max(ZONES[db.configuration.redundancy_mode] - zonesOf(lost), 0);
 }
