@@ -15,7 +15,8 @@ export function ruleReference(pack) {
   const files = readdirSync(`policies/${pack}`).filter((name) => /(?<!\.test)\.yaml$/.test(name));
   const fileOf = ({ name }) =>
     files.find((file) => new RegExp(`name: ${name}(?![\\w-])`).test(read(file).split(/^spec:/m)[0]));
-  const [base, ...topics] = loadPolicies({ policies: [pack] }).policies;
+  const [base, ...others] = loadPolicies({ policies: [pack] }).policies;
+  const topics = others.filter((policy) => rulesOf(policy).length > 0);
   const [title, notes] = read('README.md').split(/(?<=^#.*)\n/);
   return [
     `<!-- Written by \`npm run generate\` from policies/${pack}. -->`,

@@ -5,12 +5,15 @@ import { run } from '../../support/processes.js';
 
 const MAIN = join(import.meta.dirname, 'simulation/main.js');
 
+/** Fewer collections save a tenth of the time. */
+const ROOMY_HEAP = '--max-semi-space-size=64';
+
 test(
   'over 10,000 layouts and fault sequences, the planner is safe and converges',
   { timeout: 600_000 },
   async () => {
     const halves = await Promise.all(
-      ['1', '5001'].map((first) => run(process.execPath, [MAIN, first, '5000'])),
+      ['1', '5001'].map((first) => run(process.execPath, [ROOMY_HEAP, MAIN, first, '5000'])),
     );
     for (const { stdout, stderr } of halves) {
       expect(stderr).toBe('');
