@@ -1,7 +1,8 @@
 /** One scan of a cluster, from discovery to the last result. */
 import { kindOf, nameOf, namespaceOf } from '../kinds/resources.js';
-import { pathOf, type Client } from '../kube/client.js';
+import type { Client } from '../kube/client.js';
 import { ClusterContext } from '../kube/cluster-context.js';
+import { pathOf } from '../kube/paths.js';
 import type { PolicySet } from '../policy/policy-set.js';
 import type { Report } from '../report/report.js';
 import { discover } from './discovery.js';

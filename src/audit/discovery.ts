@@ -1,7 +1,8 @@
 /** Which kinds a cluster stores, asked only of the API groups that the policies name. */
 import { listAt, textAt, valueAt } from '../json/path.js';
 import type { Json } from '../json/value.js';
-import { apiPath, type Client, type Resource } from '../kube/client.js';
+import type { Client } from '../kube/client.js';
+import { apiPath, type Resource } from '../kube/paths.js';
 import type { PolicySet } from '../policy/policy-set.js';
 
 /** What could not be looked at, and so must not be taken for clean. */

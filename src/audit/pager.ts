@@ -2,7 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { stringifyJson } from '../json/codec.js';
 import { listAt, textAt } from '../json/path.js';
 import type { JsonObject } from '../json/value.js';
-import { ApiError, queryOf, type Client, type Resource, type Selection } from '../kube/client.js';
+import { ApiError, type Client } from '../kube/client.js';
+import { queryOf, type Resource, type Selection } from '../kube/paths.js';
 
 /** A page is sized in bytes, since one kind's objects can be a thousand times as large as another's. */
 const PAGE = { bytes: 1024 * 1024, first: 20, most: 500, sampled: 4 };

@@ -3,7 +3,7 @@ import { offlineContext } from '../engine/context.js';
 import { storedRequest } from '../engine/judge-stored.js';
 import { bindingMatches, matches } from '../engine/match.js';
 import { parseKind } from '../kinds/resources.js';
-import type { Resource } from '../kube/client.js';
+import type { Resource } from '../kube/paths.js';
 import type { Policy } from '../policy/model.js';
 import type { PolicySet } from '../policy/policy-set.js';
 import type { MatchResources } from '../policy/specs.js';

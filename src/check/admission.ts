@@ -6,7 +6,7 @@ import { mutate, type Mutated } from '../engine/mutate.js';
 import { validate } from '../engine/validate.js';
 import { textAt } from '../json/path.js';
 import type { JsonObject } from '../json/value.js';
-import { isKind, kindOf, nameOf } from '../kinds/resources.js';
+import { isDefinition, isKind, kindOf, nameOf } from '../kinds/resources.js';
 import { knownSchema } from '../kinds/schemas.js';
 import { applied } from '../manifests/apply.js';
 import { withDefaults } from '../manifests/crd-defaults.js';
@@ -36,7 +36,7 @@ export class Admission {
     const stored = new Map(surroundings.stored?.map((object) => [nameOf(object), object]));
     this.namespaces = new Map(stored);
     for (const object of [...set.objects, ...surroundings.objects]) {
-      if (isKind(object, 'apiextensions.k8s.io', 'CustomResourceDefinition')) {
+      if (isDefinition(object)) {
         const [group, kind] = [textAt(object, ['spec', 'group']), textAt(object, ['spec', 'names', 'kind'])];
         this.definitions.set(`${group ?? ''}/${kind ?? ''}`, object);
       }

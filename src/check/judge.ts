@@ -9,6 +9,7 @@ import { excerptOf } from '../manifests/excerpt.js';
 import type { Manifest } from '../manifests/read.js';
 import type { Write } from '../manifests/request.js';
 import type { AdmissionRequest } from '../policy/model.js';
+import { OWN_GROUP } from '../policy/policy-set.js';
 import type { ObjectReport, Result } from '../report/results.js';
 import type { Admission } from './admission.js';
 import { driftFindings } from './drift.js';
@@ -27,7 +28,7 @@ export function judge(change: Change, admission: Admission, { drift }: { drift: 
   const { manifest } = change;
   const { file, value } = manifest;
   const findings = admission.isJudged(value) ? findingsOf(change, admission, drift) : [];
-  if (isKind(value, 'plimsoll.dev', 'PolicyException') && !change.isDeletion) findings.push(EXCEPTION);
+  if (isKind(value, OWN_GROUP, 'PolicyException') && !change.isDeletion) findings.push(EXCEPTION);
   const results = findings.map((finding): Result => {
     const { field = [], outcome } = finding;
     const hasExcerpt = field.length > 0 && outcome !== 'skip' && outcome !== 'pass';

@@ -1,7 +1,8 @@
 /** What `check`, `mutate` and `argocd` all start from: the manifests, the policies, and what they say of the cluster. */
 import type { JsonObject } from '../json/value.js';
-import { isKind } from '../kinds/resources.js';
-import { exclusion, readInputs, type Listener } from '../manifests/inputs.js';
+import { isDefinition } from '../kinds/resources.js';
+import { exclusion } from '../manifests/exclusion.js';
+import { readInputs, type Listener } from '../manifests/inputs.js';
 import { loadPolicies, type LoadOptions } from '../manifests/policy-files.js';
 import type { Manifest } from '../manifests/read.js';
 import type { PolicySet } from '../policy/policy-set.js';
@@ -66,9 +67,7 @@ export class Workspace implements Listener {
     const definitions: JsonObject[] = [];
     for (const path of this.options.crds ?? []) {
       const read = await this.readAside([path]);
-      const found = read
-        .map(({ value }) => value)
-        .filter((value) => isKind(value, 'apiextensions.k8s.io', 'CustomResourceDefinition'));
+      const found = read.map(({ value }) => value).filter(isDefinition);
       if (found.length === 0)
         this.notice({ severity: 'error', file: path, message: 'no CustomResourceDefinition was found' });
       definitions.push(...found);

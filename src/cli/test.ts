@@ -1,12 +1,7 @@
-import { dirname } from 'node:path';
 import type { Command } from 'commander';
-import { Coverage } from '../cases/coverage.js';
-import { policiesOf } from '../cases/policies.js';
-import { runCase } from '../cases/run-case.js';
-import { readSuite } from '../cases/suite.js';
-import { filesAt } from '../manifests/files.js';
-import { isTestFile, type LoadOptions } from '../manifests/policy-files.js';
-import { formatFault, InputError, mapAll, type Fault } from '../policy/source.js';
+import { runSuites } from '../cases/run-suites.js';
+import type { LoadOptions } from '../manifests/policy-files.js';
+import { formatFault, type Fault } from '../policy/source.js';
 import { EXIT, type ExitCode } from './exit.js';
 import { withHelp } from './help.js';
 import { withPolicies } from './options.js';
@@ -32,23 +27,7 @@ export function define(command: Command): void {
 function test(paths: readonly string[], options: TestOptions): ExitCode {
   const warnings = new Set<string>();
   const warn = (fault: Fault) => void warnings.add(`warning: ${formatFault(fault)}`);
-  const files = mapAll(paths, testFilesAt).flat();
-  const coverage = new Coverage();
-  const now = Date.now();
-
-  const results = mapAll(files, ({ file, root }) => {
-    const suite = readSuite(file, warn);
-    const { set, setFor } = policiesOf(suite, root, { ...options, warn });
-    const outcomes = mapAll(suite.cases, (testCase) => ({
-      testCase,
-      ...runCase(testCase, setFor(testCase), now),
-    }));
-    if (outcomes.every(({ policies }) => policies.length === 0))
-      throw new InputError([{ file, message: 'no policy that is loaded is for the kind of these cases' }]);
-    coverage.expect(set.policies);
-    for (const { policies, decision } of outcomes) coverage.record(policies, decision);
-    return outcomes;
-  }).flat();
+  const { results, coverage } = runSuites(paths, { ...options, warn });
 
   for (const warning of warnings) console.error(warning);
   const failed = results.filter(({ faults }) => faults.length > 0);
@@ -63,10 +42,4 @@ function test(paths: readonly string[], options: TestOptions): ExitCode {
   const covered = `${coverage.size - gaps.length} of ${coverage.size} rules covered`;
   console.log(`${results.length - failed.length} passed, ${failed.length} failed; ${covered}`);
   return failed.length > 0 || (options.requireCoverage && gaps.length > 0) ? EXIT.denied : EXIT.ok;
-}
-
-function testFilesAt(path: string): { file: string; root: string }[] {
-  const files = filesAt(path).filter((file) => file === path || isTestFile(file));
-  if (files.length === 0) throw new InputError([{ file: path, message: 'no *.test.yaml file was found' }]);
-  return files.map((file) => ({ file, root: file === path ? dirname(file) : path }));
 }

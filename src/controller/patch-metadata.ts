@@ -1,7 +1,8 @@
 import { textAt } from '../json/path.js';
 import type { JsonObject } from '../json/value.js';
 import { nameOf, namespaceOf, pluralOf } from '../kinds/resources.js';
-import { ApiError, pathOf } from '../kube/client.js';
+import { ApiError } from '../kube/client.js';
+import { pathOf } from '../kube/paths.js';
 import type { Step } from './plan.js';
 import { done, retry, type Context, type Outcome } from './system.js';
 

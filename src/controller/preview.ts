@@ -1,7 +1,8 @@
 import type { JsonObject } from '../json/value.js';
 import { CLUSTER_STATES } from '../kinds/cluster-state.js';
 import { nameOf, namespaceOf } from '../kinds/resources.js';
-import { pathOf, type Client } from '../kube/client.js';
+import type { Client } from '../kube/client.js';
+import { pathOf } from '../kube/paths.js';
 import { look } from './look.js';
 import type { Status } from './state.js';
 import { placeOf, statusOf } from './state-store.js';

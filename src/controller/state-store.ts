@@ -2,7 +2,8 @@ import { listAt, textAt } from '../json/path.js';
 import type { JsonObject } from '../json/value.js';
 import { CLUSTER_STATES, stateNameOf } from '../kinds/cluster-state.js';
 import { kindOf, nameOf, namespaceOf, uidOf } from '../kinds/resources.js';
-import { pathOf, type Client } from '../kube/client.js';
+import type { Client } from '../kube/client.js';
+import { pathOf } from '../kube/paths.js';
 import { isDeleting } from './fields.js';
 import { isWorthWriting, toJson, type Status } from './state.js';
 

@@ -1,6 +1,7 @@
 /** What the loop asks of one system: observe, describe and plan without I/O, then act. */
 import type { JsonObject } from '../json/value.js';
-import type { Client, Kind } from '../kube/client.js';
+import type { Client } from '../kube/client.js';
+import type { Kind } from '../kube/paths.js';
 import type { Builder, Step } from './plan.js';
 import type { Status, Summary } from './state.js';
 

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../json/value.js';
-import type { Client, Kind } from '../kube/client.js';
+import type { Client } from '../kube/client.js';
+import type { Kind } from '../kube/paths.js';
 import { WatchCache, type WatchOptions } from '../kube/watch-cache.js';
 
 interface Options extends Omit<WatchOptions, 'onChange' | 'namespace'> {

@@ -38,6 +38,9 @@ export function isKind(object: Json, group: string, kind: string): boolean {
   return actual.kind === kind && actual.group === group;
 }
 
+export const isDefinition = (object: Json): boolean =>
+  isKind(object, 'apiextensions.k8s.io', 'CustomResourceDefinition');
+
 const CLUSTER_SCOPED: Readonly<Record<string, string>> = {
   '': 'ComponentStatus Namespace Node PersistentVolume',
   'admissionregistration.k8s.io':

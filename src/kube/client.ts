@@ -7,6 +7,7 @@ import { parseJson, stringifyJson } from '../json/codec.js';
 import { listAt, textAt, valueAt } from '../json/path.js';
 import type { Json, JsonObject } from '../json/value.js';
 import { InputError } from '../policy/source.js';
+import { apiPath, queryOf, type Resource, type Selection } from './paths.js';
 import { withTimeLimit } from './time-limit.js';
 
 const CALL_TIMEOUT_MS = 30_000;
@@ -29,22 +30,6 @@ export class ApiError extends Error {
   }
 }
 
-/** Where the objects of one kind are served. */
-export interface Resource {
-  readonly apiVersion: string;
-  readonly kind: string;
-  readonly plural: string;
-  readonly isNamespaced: boolean;
-}
-
-export type Kind = Pick<Resource, 'apiVersion' | 'kind'>;
-
-/** Which objects of a kind. With neither field, all of them. */
-export interface Selection {
-  readonly namespace?: string;
-  readonly labelSelector?: string;
-}
-
 interface CallOptions {
   readonly method?: string;
   readonly body?: Json;
@@ -53,26 +38,6 @@ interface CallOptions {
   readonly isUrgent?: boolean;
   readonly signal?: AbortSignal;
 }
-
-export const apiPath = (apiVersion: string): string =>
-  apiVersion.includes('/') ? `/apis/${apiVersion}` : `/api/${apiVersion}`;
-
-export function pathOf(
-  { apiVersion, plural }: Pick<Resource, 'apiVersion' | 'plural'>,
-  namespace = '',
-  name = '',
-): string {
-  const steps = [
-    ...(namespace === '' ? [] : ['namespaces', namespace]),
-    plural,
-    ...(name === '' ? [] : [name]),
-  ];
-  return [apiPath(apiVersion), ...steps.map(encodeURIComponent)].join('/');
-}
-
-/** The path and the start of the query for a list or a watch. */
-export const queryOf = (resource: Resource, { namespace, labelSelector = '' }: Selection): string =>
-  `${pathOf(resource, namespace)}?labelSelector=${encodeURIComponent(labelSelector)}`;
 
 /**
  * Calls to one API server. The Kubernetes client library supplies the credentials; bodies are read

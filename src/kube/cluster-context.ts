@@ -4,8 +4,9 @@ import { nameOf, namespaceOf, typeKey } from '../kinds/resources.js';
 import type { AdmissionRequest, Policy } from '../policy/model.js';
 import type { PolicySet } from '../policy/policy-set.js';
 import type { ParamKind } from '../policy/specs.js';
-import { pathOf, type Client } from './client.js';
+import type { Client } from './client.js';
 import { WatchedClusters } from './cluster-states.js';
+import { pathOf } from './paths.js';
 import { SchemaCache } from './schema-cache.js';
 import { WatchCache, type WatchOptions } from './watch-cache.js';
 

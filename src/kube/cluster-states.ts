@@ -3,8 +3,9 @@ import { CLUSTER_STATES } from '../kinds/cluster-state.js';
 import { typeKey } from '../kinds/resources.js';
 import type { Clusters } from '../policy/language/clusters.js';
 import type { Policy } from '../policy/model.js';
-import type { Client, Kind } from './client.js';
+import type { Client } from './client.js';
 import { keepOnly } from './keep.js';
+import type { Kind } from './paths.js';
 import { WatchCache, type WatchOptions } from './watch-cache.js';
 
 const keepStatus = keepOnly({ status: true });

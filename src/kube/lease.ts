@@ -4,7 +4,8 @@ import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { textAt, valueAt } from '../json/path.js';
 import type { JsonObject } from '../json/value.js';
-import { ApiError, pathOf, type Client } from './client.js';
+import { ApiError, type Client } from './client.js';
+import { pathOf } from './paths.js';
 import { withTimeLimit } from './time-limit.js';
 
 const LEASES = { apiVersion: 'coordination.k8s.io/v1', plural: 'leases' };

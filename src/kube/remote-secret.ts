@@ -1,6 +1,7 @@
 import { dns1123Label, dns1123Subdomain } from '../cel/library/names.js';
 import { textAt } from '../json/path.js';
-import { ApiError, pathOf, type Client } from './client.js';
+import { ApiError, type Client } from './client.js';
+import { pathOf } from './paths.js';
 import { Forbidden, RemoteFault } from './remote-call.js';
 
 const SECRETS = { apiVersion: 'v1', plural: 'secrets' };

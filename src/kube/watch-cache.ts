@@ -1,7 +1,8 @@
 import { removeAt } from '../json/edit.js';
 import { jsonEquals, type JsonObject } from '../json/value.js';
 import { nameOf, namespaceOf } from '../kinds/resources.js';
-import { ApiError, type Client, type Kind, type Resource, type Selection } from './client.js';
+import { ApiError, type Client } from './client.js';
+import type { Kind, Resource, Selection } from './paths.js';
 import { pause } from './time-limit.js';
 import { watchOnce } from './watch.js';
 

@@ -1,6 +1,7 @@
 import { textAt } from '../json/path.js';
 import type { JsonObject } from '../json/value.js';
-import { queryOf, type Client, type Resource, type Selection } from './client.js';
+import type { Client } from './client.js';
+import { queryOf, type Resource, type Selection } from './paths.js';
 
 /** The API server is asked to end each watch after this long. One that runs on has stalled. */
 const WATCH_SECONDS = 60;

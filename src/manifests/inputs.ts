@@ -1,6 +1,6 @@
 /** Gathers the objects in the files, folders and standard input that a command is given. */
 import { existsSync } from 'node:fs';
-import { join, relative, resolve, sep } from 'node:path';
+import { join, resolve, sep } from 'node:path';
 import { kindOf } from '../kinds/resources.js';
 import { InputError, type Fault } from '../policy/source.js';
 import { filesAt, readInput, STANDARD_INPUT } from './files.js';
@@ -11,23 +11,6 @@ import { templateAt, UNRENDERED } from './templates.js';
 export interface Listener {
   notice(notice: Partial<Fault> & { message: string; severity: 'warning' | 'error' }): void;
   passOver(): void;
-}
-
-/** A pattern names paths from the working folder, or without a slash any file or folder of that name. */
-export function exclusion(patterns: readonly string[] = []): (path: string) => boolean {
-  const wildcards: Readonly<Record<string, string>> = {
-    '**/': '(?:.*/)?',
-    '**': '.*',
-    '*': '[^/]*',
-    '?': '[^/]',
-  };
-  const fromHere = (path: string) => relative('.', path).replaceAll(sep, '/');
-  const expressions = patterns.map((pattern) => {
-    const isName = !pattern.replace(/\/$/, '').includes('/');
-    const source = fromHere(pattern).replace(/\*\*\/?|[^\w/]/g, (token) => wildcards[token] ?? `\\${token}`);
-    return new RegExp(`${isName ? '(?:^|/)' : '^'}${source}(?:/|$)`);
-  });
-  return (path) => expressions.some((expression) => expression.test(fromHere(path)));
 }
 
 export async function readInputs(

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../json/value.js';
-import { isKind } from '../kinds/resources.js';
+import { isDefinition } from '../kinds/resources.js';
 import type { Exception, GroupVersionResource, Policy } from './model.js';
 import type { SourceDocument } from './source.js';
 
@@ -38,9 +38,7 @@ export class PolicySet {
     this.policies = policies.toSorted((a, b) => (order(a) < order(b) ? -1 : 1));
     this.exceptions = exceptions.toSorted((a, b) => (a.name < b.name ? -1 : 1));
     [this.objects, this.sources, this.origin] = [objects, sources, origin];
-    this.definitions = objects.filter((object) =>
-      isKind(object, 'apiextensions.k8s.io', 'CustomResourceDefinition'),
-    );
+    this.definitions = objects.filter(isDefinition);
     const targets = policies.flatMap(targetsOf);
     this.named = {
       groups: new Set(targets.flatMap(({ groups }) => groups)),

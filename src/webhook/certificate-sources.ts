@@ -5,7 +5,8 @@ import { isIP } from 'node:net';
 import { createSecureContext } from 'node:tls';
 import { textAt } from '../json/path.js';
 import type { JsonObject } from '../json/value.js';
-import { pathOf, type Client } from '../kube/client.js';
+import type { Client } from '../kube/client.js';
+import { pathOf } from '../kube/paths.js';
 import { selfSigned, type Credentials } from './certificates.js';
 import { certificatesIn } from './trust.js';
 

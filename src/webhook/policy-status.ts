@@ -3,8 +3,9 @@ import { stringifyJson } from '../json/codec.js';
 import { listAt, textAt, valueAt } from '../json/path.js';
 import { jsonEquals, type JsonObject } from '../json/value.js';
 import { nameOf, uidOf } from '../kinds/resources.js';
-import { pathOf, type Client } from '../kube/client.js';
+import type { Client } from '../kube/client.js';
 import type { Joined } from '../kube/cluster-policies.js';
+import { pathOf } from '../kube/paths.js';
 import { OWN_GROUP, type PolicySet } from '../policy/policy-set.js';
 import type { Standing } from '../policy/stored-policies.js';
 

@@ -2,7 +2,8 @@
 import { listAt, textAt } from '../json/path.js';
 import { jsonEquals, type Json, type JsonObject } from '../json/value.js';
 import { uidOf } from '../kinds/resources.js';
-import { ApiError, pathOf, type Client } from '../kube/client.js';
+import { ApiError, type Client } from '../kube/client.js';
+import { pathOf } from '../kube/paths.js';
 import type { PolicySet } from '../policy/policy-set.js';
 import { configurationFor, type Installation } from './configurations.js';
 import type { Phase } from './interests.js';

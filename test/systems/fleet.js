@@ -6,7 +6,7 @@ import { expect } from 'vitest';
 import { parse } from 'yaml';
 import { mergePatch } from '../../src/json/merge.js';
 import { pluralOf } from '../../src/kinds/resources.js';
-import { pathOf } from '../../src/kube/client.js';
+import { pathOf } from '../../src/kube/paths.js';
 import { selfSigned } from '../../src/webhook/certificates.js';
 import { startControlPlane } from '../support/control-plane.js';
 import { CLI, serve } from '../support/plimsoll.js';

@@ -1,5 +1,6 @@
 /** The two APIs for reports. They differ only in their names. */
-import type { Client, Resource } from '../../kube/client.js';
+import type { Client } from '../../kube/client.js';
+import type { Resource } from '../../kube/paths.js';
 
 /** In order of preference. */
 export const REPORT_APIS = {

@@ -1,8 +1,9 @@
 /** One scan under one set of policies, and the watches that keep its reports current until the next. */
 import { textAt } from '../../json/path.js';
 import type { JsonObject } from '../../json/value.js';
-import { ApiError, pathOf } from '../../kube/client.js';
+import { ApiError } from '../../kube/client.js';
 import type { ClusterContext } from '../../kube/cluster-context.js';
+import { pathOf } from '../../kube/paths.js';
 import { watchOnce } from '../../kube/watch.js';
 import type { Gap } from '../discovery.js';
 import { gapIn, Scanner, type Listing } from '../scanner.js';

@@ -1,7 +1,7 @@
 /** Policies name resources, as in `deployments`, and Argo CD's settings name kinds. */
 import { textAt } from '../../json/path.js';
 import type { JsonObject } from '../../json/value.js';
-import { isKind, kindOf, pluralOf } from '../../kinds/resources.js';
+import { isDefinition, kindOf, pluralOf } from '../../kinds/resources.js';
 
 /** The built-in kinds that are kept in Git, and those of the shipped packs. */
 const WELL_KNOWN = `
@@ -22,7 +22,7 @@ export function kindNamed(
 ): string | undefined {
   const definition = objects.find(
     (object) =>
-      isKind(object, 'apiextensions.k8s.io', 'CustomResourceDefinition') &&
+      isDefinition(object) &&
       textAt(object, ['spec', 'group']) === group &&
       textAt(object, ['spec', 'names', 'plural']) === resource,
   );

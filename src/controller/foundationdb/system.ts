@@ -1,7 +1,7 @@
 /** FoundationDB. `model/` reads documents, `planner/` decides with no I/O, and `io/` observes and acts. */
 import { uidOf } from '../../kinds/resources.js';
-import type { Kind } from '../../kube/client.js';
 import { keepOnly, type Shape } from '../../kube/keep.js';
+import type { Kind } from '../../kube/paths.js';
 import { labelOf } from '../fields.js';
 import type { Related, System } from '../system.js';
 import { Actor } from './io/act.js';

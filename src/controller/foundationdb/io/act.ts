@@ -2,8 +2,8 @@
 import { randomInt } from 'node:crypto';
 import { textAt } from '../../../json/path.js';
 import { uidOf } from '../../../kinds/resources.js';
-import { pathOf } from '../../../kube/client.js';
 import { messageOf } from '../../../kube/errors.js';
+import { pathOf } from '../../../kube/paths.js';
 import { generationOf } from '../../state.js';
 import { done, failed, retry, stop, type Context, type Outcome } from '../../system.js';
 import { connectionStringIn, coordinatorsIn, formatAddress } from '../model/address.js';

@@ -1,7 +1,7 @@
 /** The ConfigMap `<name>-config`. It has no owner, so that it outlives the cluster object as the data does. */
 import { textAt } from '../../../json/path.js';
 import type { JsonObject } from '../../../json/value.js';
-import { pathOf } from '../../../kube/client.js';
+import { pathOf } from '../../../kube/paths.js';
 import { toJson } from '../../state.js';
 import type { Context } from '../../system.js';
 import { connectionStringIn } from '../model/address.js';

@@ -1,7 +1,8 @@
 /** Reads everything afresh: a cache that lags must not decide what is safe. It changes nothing. */
 import { textAt } from '../../../json/path.js';
 import type { JsonObject } from '../../../json/value.js';
-import { ApiError, pathOf } from '../../../kube/client.js';
+import { ApiError } from '../../../kube/client.js';
+import { pathOf } from '../../../kube/paths.js';
 import type { Context } from '../../system.js';
 import { distinct } from '../model/fields.js';
 import { isRunByOperator, type Workloads } from '../model/inventory.js';

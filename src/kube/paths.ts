@@ -1,0 +1,35 @@
+/** Where the objects of one kind are served. */
+export interface Resource {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly plural: string;
+  readonly isNamespaced: boolean;
+}
+
+export type Kind = Pick<Resource, 'apiVersion' | 'kind'>;
+
+/** Which objects of a kind. With neither field, all of them. */
+export interface Selection {
+  readonly namespace?: string;
+  readonly labelSelector?: string;
+}
+
+export const apiPath = (apiVersion: string): string =>
+  apiVersion.includes('/') ? `/apis/${apiVersion}` : `/api/${apiVersion}`;
+
+export function pathOf(
+  { apiVersion, plural }: Pick<Resource, 'apiVersion' | 'plural'>,
+  namespace = '',
+  name = '',
+): string {
+  const steps = [
+    ...(namespace === '' ? [] : ['namespaces', namespace]),
+    plural,
+    ...(name === '' ? [] : [name]),
+  ];
+  return [apiPath(apiVersion), ...steps.map(encodeURIComponent)].join('/');
+}
+
+/** The path and the start of the query for a list or a watch. */
+export const queryOf = (resource: Resource, { namespace, labelSelector = '' }: Selection): string =>
+  `${pathOf(resource, namespace)}?labelSelector=${encodeURIComponent(labelSelector)}`;
