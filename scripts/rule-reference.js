@@ -18,13 +18,13 @@ export function ruleReference(pack) {
   const [base, ...others] = loadPolicies({ policies: [pack] }).policies;
   const topics = others.filter((policy) => rulesOf(policy).length > 0);
   const [title, notes] = read('README.md').split(/(?<=^#.*)\n/);
+  const params = paramsOf(read('pack.yaml'));
   return [
     `<!-- Written by \`npm run generate\` from policies/${pack}. -->`,
     title,
     base.description,
     `Settings and exceptions can name each rule as ${code(`${pack}/<rule>`)}. The rule ${code('field-types')} denies a value of the wrong type in any field that the pack reads.`,
-    '## Params',
-    table(['Param', 'Default', 'Meaning'], paramsOf(read('pack.yaml'))),
+    ...(params.length > 0 ? ['## Params', table(['Param', 'Default', 'Meaning'], params)] : []),
     ...topics.flatMap((policy) => [
       `## ${policy.name}`,
       `${policy.description} [Source](../../policies/${pack}/${fileOf(policy) ?? ''})`,
@@ -37,8 +37,9 @@ export function ruleReference(pack) {
 /** A param is described by the comment above it. */
 function paramsOf(source) {
   const params = parseDocument(source).getIn(['spec', 'params']);
-  return params.items.map(({ key, value }, index) => {
+  return (params?.items ?? []).map(({ key, value }, index) => {
     const comment = index === 0 ? params.commentBefore : key.commentBefore;
+    if (!comment) throw new Error(`the param ${key.value} has no comment above it`);
     return [code(key.value), code(JSON.stringify(value)), comment.trim().replaceAll('\n', '')];
   });
 }
