@@ -14,6 +14,7 @@ import { close, listen } from '../webhook/server.js';
 import { urlOf } from './address.js';
 import { connect, namesCluster } from './connection.js';
 import { withHelp } from './help.js';
+import { collectEarly } from './heap.js';
 import { createLog } from './log.js';
 import { sampleRequest } from './sample-request.js';
 import { joinCluster } from './serve-cluster.js';
@@ -35,6 +36,7 @@ async function serve(options: ServeOptions): Promise<void> {
   const hasCluster = namesCluster(options);
   if (!hasCluster && (options.registerUrl ?? options.registerService ?? options.owner) !== undefined)
     throw new Error('to register, name the cluster with --kubeconfig or --in-cluster');
+  collectEarly();
   const log = createLog(options.logLevel);
   const loading = { ...options, warn: (fault: Fault) => log.warn(formatFault(fault)) };
   const files = hasCluster ? loadForCluster(loading) : { set: loadPolicies(loading), settings: undefined };

@@ -6,6 +6,7 @@ import type { Context } from '../engine/context.js';
 import type { AdmissionRequest } from '../policy/model.js';
 import type { PolicySet } from '../policy/policy-set.js';
 import { answerTo, type Answer, type Question } from './answer.js';
+import { Batch } from './batch.js';
 import { BodyReader } from './body.js';
 import { QUICK } from './limits.js';
 import type { Metrics } from './metrics.js';
@@ -52,6 +53,7 @@ export function createApp(service: Service): Express {
 
 class Reviews {
   private readonly bodies = new BodyReader();
+  private readonly batch = new Batch();
   private readonly slowLane = new SlowLane();
 
   constructor(private readonly service: Service) {}
@@ -63,6 +65,7 @@ class Reviews {
     try {
       const body = await this.bodies.read(incoming);
       const started = performance.now();
+      await this.batch.join();
       const { review, outcome, results, write } = await this.answer(question, body);
       // A connection that stays open would keep bringing calls to a pod that is going away.
       if (this.service.phase === 'draining') response.setHeader('connection', 'close');

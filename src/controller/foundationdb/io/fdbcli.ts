@@ -18,7 +18,7 @@ export interface Connection {
   readonly signal: AbortSignal;
 }
 
-export interface Output {
+interface Output {
   /** `fdbcli` exits 0 on many failures, so this also looks at what it printed. It is still no proof of success. */
   readonly error: string | undefined;
   readonly isTimedOut: boolean;

@@ -6,7 +6,7 @@ import type { Redundancy } from './redundancy.js';
 import type { Layout } from './regions.js';
 
 /** The counts that `configure` takes, with the one form of proxies that is in use. */
-export type RoleCounts = Readonly<Record<'logs' | 'resolvers' | 'log_routers' | 'remote_logs', number>> &
+type RoleCounts = Readonly<Record<'logs' | 'resolvers' | 'log_routers' | 'remote_logs', number>> &
   Readonly<Partial<Record<'proxies' | 'commit_proxies' | 'grv_proxies', number>>>;
 
 export function roleCountsOf(

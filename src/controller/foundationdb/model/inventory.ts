@@ -34,7 +34,7 @@ export interface Group extends GroupName {
   readonly uids: readonly string[];
 }
 
-export type Claim = ReturnType<typeof claimOf>;
+type Claim = ReturnType<typeof claimOf>;
 
 /** A mistyped `replicas` must not take the controller down. */
 const MAX_REPLICAS = 2000;

@@ -3,14 +3,14 @@ import { listAt, textAt } from '../../../json/path.js';
 import type { Json } from '../../../json/value.js';
 import { numberAt } from './fields.js';
 
-export interface DataCenter {
+interface DataCenter {
   readonly id: string;
   readonly priority: number;
   readonly satellite?: number;
 }
 
 /** In the words of the spec, of `status json` and of `configure` alike. The main data center is first. */
-export interface Region {
+interface Region {
   readonly datacenters: readonly DataCenter[];
   readonly satellite_logs?: number;
   readonly satellite_redundancy_mode?: string;

@@ -14,7 +14,7 @@ const TERMINATING_SECONDS = 300;
 const MAX_ADDRESSES = 32;
 const PROCESS_CONDITIONS = ['MissingProcesses', 'ProcessIsMarkedAsExcluded', 'ProcessHasIOError'];
 
-export interface Sighting {
+interface Sighting {
   readonly group: Group;
   /** Undefined without a sound status. */
   readonly processes: readonly Process[] | undefined;

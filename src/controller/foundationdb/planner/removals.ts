@@ -39,7 +39,7 @@ function isOver({ uids, podUid }: Removal, group: Group, processes: readonly Pro
   return !!group.pod || processes.length === 0;
 }
 
-export interface Progress {
+interface Progress {
   readonly removal: Removal | undefined;
   readonly isOver: boolean;
   readonly isExcluded: boolean;

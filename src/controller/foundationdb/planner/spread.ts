@@ -2,7 +2,7 @@
 import { distinct } from '../model/fields.js';
 import type { Spec } from '../model/spec.js';
 
-export interface Place {
+interface Place {
   readonly zone: string | undefined;
   readonly dataCenter?: string | undefined;
   readonly dataHall?: string | undefined;
