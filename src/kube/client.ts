@@ -1,12 +1,12 @@
 import { request as plainRequest, type IncomingMessage } from 'node:http';
 import { Agent, request as secureRequest, type RequestOptions } from 'node:https';
-import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import type { KubeConfig } from '@kubernetes/client-node';
 import { parseJson, stringifyJson } from '../json/codec.js';
 import { listAt, textAt, valueAt } from '../json/path.js';
 import type { Json, JsonObject } from '../json/value.js';
 import { InputError } from '../policy/source.js';
+import { linesOf } from './lines.js';
 import { apiPath, queryOf, type Resource, type Selection } from './paths.js';
 import { withTimeLimit } from './time-limit.js';
 
@@ -162,9 +162,7 @@ export class Client {
 
   /** The events of one watch request, until it ends or `signal` aborts it. */
   async *events(path: string, signal: AbortSignal): AsyncGenerator<JsonObject> {
-    const input = await this.send(path, { signal });
-    for await (const line of createInterface({ input, crlfDelay: Infinity }))
-      yield parseJson(line) as JsonObject;
+    for await (const line of linesOf(await this.send(path, { signal }))) yield parseJson(line) as JsonObject;
   }
 
   private async send(

@@ -4,8 +4,6 @@ import { once } from 'node:events';
 import { createServer } from 'node:https';
 import { json } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { Client } from '../../src/kube/client.js';
-import { WatchCache } from '../../src/kube/watch-cache.js';
 import { selfSigned } from '../../src/webhook/certificates.js';
 import { startControlPlane } from '../support/control-plane.js';
 import { policy, toYaml } from '../support/engine.js';
@@ -95,31 +93,6 @@ test('an object in a namespace that the watch has not brought yet gets the right
   }
   proxy.watches = 0;
   expect(verdicts).toEqual(verdicts.map((_, i) => (i % 2 === 0 ? 201 : 403)));
-});
-
-test.each([
-  ['stalls', () => (proxy.watches = 'stalled')],
-  [
-    'ends with 410',
-    () => (proxy.rewrite = (path) => path.replace(/resourceVersion=\d+/, 'resourceVersion=1')),
-  ],
-])('a watch that %s is replaced, and what it missed is seen', async (_, spoil) => {
-  const gone = (await createConfigMap(plane, {})).body.metadata.name;
-  const stopping = new AbortController();
-  const client = await Client.connect(proxy.kubeconfig);
-  spoil();
-  const options = { signal: stopping.signal, onError: () => {}, namespace: 'default', watchSeconds: 1 };
-  const cache = new WatchCache(client, { apiVersion: 'v1', kind: 'ConfigMap' }, options);
-  try {
-    await cache.synced;
-    expect(cache.get(gone, 'default')).toBeDefined();
-    await plane.must(['delete', 'configmap', gone]);
-    const { body } = await createConfigMap(plane, {});
-    await eventually(() => !cache.get(gone, 'default') && !!cache.get(body.metadata.name, 'default'));
-  } finally {
-    stopping.abort();
-    Object.assign(proxy, { watches: 0, rewrite: (path) => path });
-  }
 });
 
 test('kubectl scale cannot go round a replica rule', async () => {

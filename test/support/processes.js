@@ -46,7 +46,9 @@ export function start(file, args, { env, ...options } = {}) {
       Promise.race([
         eventually(() => !running.has(child) || attempt(), { seconds: 100 }),
         exited.then((code) =>
-          Promise.reject(new Error(`${file} ended with ${code}:\n${output.slice(-3000)}`)),
+          Promise.reject(
+            new Error(`${file} ended with ${code ?? child.signalCode}:\n${output.slice(-3000)}`),
+          ),
         ),
       ]),
   };

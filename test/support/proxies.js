@@ -52,7 +52,8 @@ export async function startService() {
 
 /**
  * The API server behind a proxy that can spoil watches. While `watches` is a number, their events are
- * that many milliseconds late; while it is `stalled`, they stay open and bring nothing.
+ * that many milliseconds late; while it is `stalled`, they stay open and bring nothing; while it is
+ * `endless`, they stay open after their last event; while it is `cut`, they break off inside their first.
  */
 export async function startApiProxy(plane) {
   const [cert, key] = ['crt', 'key'].map((ending) => readFileSync(join(plane.folder, `apiserver.${ending}`)));
@@ -61,8 +62,10 @@ export async function startApiProxy(plane) {
       const { method, headers, url } = incoming;
       const isWatch = url.includes('watch=true');
       const spoil = async (chunk, _, next) => {
-        if (isWatch && proxy.watches === 'stalled') return;
-        if (isWatch) await sleep(proxy.watches);
+        const mode = isWatch ? proxy.watches : 0;
+        if (mode === 'stalled' || (mode === 'endless' && !chunk)) return;
+        if (mode === 'cut' && chunk) return response.write(chunk.subarray(0, 9), () => response.destroy());
+        if (mode > 0) await sleep(mode);
         next(null, chunk);
       };
       const path = proxy.rewrite(url);

@@ -10,7 +10,7 @@ import { pathOf } from '../../src/kube/paths.js';
 import { selfSigned } from '../../src/webhook/certificates.js';
 import { startControlPlane } from '../support/control-plane.js';
 import { CLI, serve } from '../support/plimsoll.js';
-import { eventually, start } from '../support/processes.js';
+import { start } from '../support/processes.js';
 
 const READ = ['get', 'list', 'watch'];
 const rule = (group, resources, verbs, more) => ({ apiGroups: [group], resources, verbs, ...more });
@@ -117,16 +117,10 @@ export async function startFleet({ crds = [], controllers, webhook = true } = {}
     addNamespace: (name) => objects.create({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } }),
     /** Waits until the cluster's state matches, and gives it. */
     shows: (cluster, expected) =>
-      eventually(
-        async () => {
-          const { status } = await state(cluster);
-          expect(status).toMatchObject(expected);
-          return status;
-        },
-        { seconds: 90 },
-      ).catch((error) => {
-        console.error(`The controller's log ends:\n${controller.output().slice(-3000)}`);
-        throw error;
+      controller.until(async () => {
+        const { status } = await state(cluster);
+        expect(status).toMatchObject(expected);
+        return status;
       }),
     /** All that the controller has logged or written for people to read. */
     published: async () =>
