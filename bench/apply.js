@@ -8,7 +8,7 @@ import { isGood, podOf } from './support/pods.js';
 
 const [ROUNDS, APPLIES] = [3, 1000];
 
-const plane = await startControlPlane();
+const plane = await startControlPlane({ flags: { 'allow-privileged': true } });
 const agent = new Agent({ keepAlive: true });
 let next = 0;
 

@@ -1,18 +1,14 @@
-// `node bench/audit.js [--html] [--reports]`, after a build: the time and memory of an audit on a real API server, with
-// all shipped packs. With --reports, also those of the controller as it writes a report for every object.
+// The time and memory of an audit on a real API server, with all shipped packs; with --html, in that format.
+// With --reports, also those of the controller as it writes a report for every object.
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { openSync, readFileSync } from 'node:fs';
-import { cpus } from 'node:os';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
 import { parse } from 'yaml';
 import { definition, install, namespace, startController } from '../test/audit/support.js';
 import { startControlPlane } from '../test/support/control-plane.js';
-
-process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
 const [FEW, MANY] = [5000, 50_000];
 const LIMITS = { growth: 11, megabytes: 256 };
@@ -108,9 +104,6 @@ function fallShort(message) {
 }
 
 try {
-  console.log(
-    `Node.js ${process.versions.node}, ${cpus().length} × ${cpus()[0].model}, shared with the API server`,
-  );
   for (const count of [FEW, MANY]) await fill(count);
   await plane.installCrds('examples/crds');
   // The first list of a kind waits for the API server to fill its cache.

@@ -1,11 +1,8 @@
-// `node bench/check.js`, after a build: the time and memory of `plimsoll check`, with all shipped packs by default.
+// The time and memory of `plimsoll check`, with all shipped packs by default.
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { cpus, tmpdir } from 'node:os';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-
-process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
 const [START_UP_RUNS, BULK_RUNS] = [21, 3];
 const LIMITS = { startUp: 5, growth: 11, megabytes: 300 };
@@ -90,5 +87,4 @@ for (const [form, words] of Object.entries({ files: 'a file each', stream: 'in o
   );
 }
 
-console.log(`Node.js ${process.version}, ${cpus().length} × ${cpus()[0].model}\n`);
 console.log(['| Run | Median time | |', '| --- | --- | --- |', ...rows].join('\n'));

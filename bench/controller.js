@@ -1,10 +1,8 @@
-// `node bench/controller.js`, after a build and on Linux: the controller with 1,000 clusters on a real API server.
+// The controller with 1,000 clusters on a real API server.
 // It runs twice. The first time 50 clusters take each call and hang; the second time they answer.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
-import { cpus } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
 import { CLUSTER_STATES } from '../dist/kinds/cluster-state.js';
 import { pluralOf } from '../dist/kinds/resources.js';
 import { Client } from '../dist/kube/client.js';
@@ -13,10 +11,7 @@ import { WatchCache } from '../dist/kube/watch-cache.js';
 import { startControlPlane } from '../test/support/control-plane.js';
 import { CLI } from '../test/support/plimsoll.js';
 import { eventually, start } from '../test/support/processes.js';
-import { installPrograms } from '../test/support/programs.js';
-import { arangodb, hive, kubermatic, secret, startRemote, vertica } from './controller-fleet.js';
-
-process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+import { arangodb, hive, kubermatic, secret, startRemote, vertica } from './support/fleet.js';
 
 const [DOUBTFUL, OTHERS] = [50, 950];
 
@@ -93,7 +88,7 @@ async function measure(objects, steadySeconds) {
       first: seconds[0],
       median: seconds[OTHERS / 2],
       last: seconds.at(-1),
-      megabytes: peak / 1024,
+      megabytes: (peak * 1024) / 1e6,
     };
   } finally {
     stopping.abort();
@@ -102,7 +97,6 @@ async function measure(objects, steadySeconds) {
   }
 }
 
-await installPrograms();
 const remote = await startRemote();
 const hung = await measure(fleet(remote, remote.hanging), STEADY_SECONDS);
 console.error(
@@ -114,9 +108,7 @@ remote.stop();
 const row = (title, { first, median, last, megabytes }) =>
   `| ${title} | ${[first, median, last].map((it) => `${it.toFixed(1)} s`).join(' | ')} | ${Math.round(megabytes)} MB |`;
 
-console.log(`Node.js ${process.version}, ${cpus().length} x ${cpus()[0].model}
-
-| ${DOUBTFUL} clusters | First of the other ${OTHERS} up to date | Half of them | All | Peak memory |
+console.log(`| ${DOUBTFUL} clusters | First of the other ${OTHERS} up to date | Half of them | All | Peak memory |
 | --- | --- | --- | --- | --- |
 ${row('answer', sound)}
 ${row('hang', hung)}

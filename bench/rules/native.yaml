@@ -15,7 +15,7 @@ spec:
     - expression: object.spec.containers.all(c, !c.?securityContext.?privileged.orValue(false))
     - expression: '!object.spec.?hostNetwork.orValue(false)'
     - expression: object.spec.?volumes.orValue([]).all(v, !has(v.hostPath))
-    - expression: object.spec.?securityContext.?runAsNonRoot.orValue(false)
+    - expression: object.spec.?securityContext.?runAsNonRoot.orValue(false) == true
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding

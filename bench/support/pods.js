@@ -36,7 +36,8 @@ const FAULTS = [
   ({ spec }) => (spec.containers[1].image = 'example.org/proxy:1'),
   ({ spec }) => (spec.containers[1].image = 'example.com/proxy:latest'),
   ({ spec }) => delete spec.containers[0].resources.limits.memory,
-  ({ spec }) => delete spec.containers[0].resources.requests.cpu,
+  // The API server would fill in a missing request from the limit.
+  ({ spec }) => (spec.containers[0].resources = { limits: { memory: '256Mi' } }),
   ({ spec }) => (spec.containers[1].securityContext = { privileged: true }),
   ({ spec }) => (spec.hostNetwork = true),
   ({ spec }) => spec.volumes.push({ name: 'host', hostPath: { path: '/' } }),

@@ -1,38 +1,13 @@
 // The engine in process, for tests of what it decides.
-import { stringify } from 'yaml';
 import { admit } from '../../src/engine/admit.js';
 import { offlineContext } from '../../src/engine/context.js';
 import { denies, describeFinding, warns } from '../../src/engine/decision.js';
 import { readManifests } from '../../src/manifests/read.js';
 import { requestFor } from '../../src/manifests/request.js';
 import { compilePolicies } from '../../src/policy/compile.js';
+import { toYaml } from './widgets.js';
 
-export const WIDGETS = {
-  apiGroups: ['example.com'],
-  apiVersions: ['v1'],
-  resources: ['widgets'],
-  operations: ['CREATE', 'UPDATE'],
-};
-
-export const widget = (spec = {}, metadata = {}) => ({
-  apiVersion: 'example.com/v1',
-  kind: 'Widget',
-  metadata: { name: 'one', namespace: 'default', ...metadata },
-  spec,
-});
-
-/** A Policy for widgets. */
-export const policy = (spec, name = 'test') => ({
-  apiVersion: 'plimsoll.dev/v1',
-  kind: 'Policy',
-  metadata: { name },
-  spec: spec.extends ? spec : { matchConstraints: { resourceRules: [WIDGETS] }, ...spec },
-});
-
-export const toYaml = (documents) =>
-  documents
-    .map((item) => (typeof item === 'string' ? item : stringify(item, { version: '1.1' })))
-    .join('---\n');
+export * from './widgets.js';
 
 export const documentsOf = (...documents) =>
   [...readManifests('policy.yaml', toYaml(documents))].map(({ manifest }) => manifest);

@@ -1,8 +1,8 @@
 // Reviews at and past each of the server's limits, and the policies that they meet.
 import { once } from 'node:events';
 import { connect } from 'node:tls';
-import { policy, toYaml, widget } from './engine.js';
 import { reviewOf } from './reviews.js';
+import { policy, toYaml, widget } from './widgets.js';
 
 export const MIB = 2 ** 20;
 
