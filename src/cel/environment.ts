@@ -62,10 +62,10 @@ export function resolveGlobal<Input>(
   environment: Environment<Input>,
   locals: Locals,
 ): Global<Input> | undefined {
-  const written = dottedName(expr.kind === 'select' ? { ...expr, mode: 'get' } : expr);
+  const written = dottedName(expr.kind === 'select' && expr.mode !== 'get' ? { ...expr, mode: 'get' } : expr);
   if (written === undefined || isShadowed(written, locals)) return undefined;
   const { container, variables } = environment;
-  const bare = written.replace(/^\./, '');
+  const bare = written.startsWith('.') ? written.slice(1) : written;
   for (const name of container && bare === written ? [`${container}.${bare}`, bare] : [bare]) {
     const variable = variables.get(name);
     if (variable) return { name, ...variable };

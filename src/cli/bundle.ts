@@ -20,6 +20,14 @@ export const BUNDLED_COMMANDS = ['check', 'mutate', 'argocd'];
 export const isBundled = (args: readonly string[]): boolean =>
   BUNDLED_COMMANDS.includes(args[0] ?? '') && !args.some((arg) => arg.startsWith('--kubeconfig'));
 
+/** These are slow to load, and few runs use them. */
+const SELDOM_USED = ['node:crypto', 'node:child_process'];
+
+const requireOnUse = (name: string): unknown =>
+  SELDOM_USED.includes(name)
+    ? new Proxy({}, { get: (_, key): unknown => Reflect.get(require(name) as object, key) })
+    : require(name);
+
 /** V8 ignores bytecode from another of its versions, and then compiles the source. */
 export function loadBundle(): typeof Main & { saveBytecode(): void } {
   const script = new Script(fs.readFileSync(SOURCE, 'utf8'), {
@@ -27,6 +35,6 @@ export function loadBundle(): typeof Main & { saveBytecode(): void } {
     cachedData: fs.existsSync(BYTECODE) ? fs.readFileSync(BYTECODE) : undefined,
   });
   const exports = {} as typeof Main;
-  (script.runInThisContext() as (...scope: unknown[]) => void)(exports, require, SOURCE);
+  (script.runInThisContext() as (...scope: unknown[]) => void)(exports, requireOnUse, SOURCE);
   return { main: exports.main, saveBytecode: () => fs.writeFileSync(BYTECODE, script.createCachedData()) };
 }

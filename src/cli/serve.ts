@@ -36,7 +36,8 @@ async function serve(options: ServeOptions): Promise<void> {
   const hasCluster = namesCluster(options);
   if (!hasCluster && (options.registerUrl ?? options.registerService ?? options.owner) !== undefined)
     throw new Error('to register, name the cluster with --kubeconfig or --in-cluster');
-  collectEarly();
+  // Any earlier, and large reviews would spend much of their time in collections.
+  collectEarly(65);
   const log = createLog(options.logLevel);
   const loading = { ...options, warn: (fault: Fault) => log.warn(formatFault(fault)) };
   const files = hasCluster ? loadForCluster(loading) : { set: loadPolicies(loading), settings: undefined };

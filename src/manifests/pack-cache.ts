@@ -3,7 +3,6 @@
  * An entry is found by the file's whole text, so a file that was edited since simply has none.
  */
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { parseJson, stringifyJson } from '../json/codec.js';
 import type { Path } from '../json/path.js';
 import type { JsonObject } from '../json/value.js';
 import type { Position, SourceDocument } from '../policy/source.js';
@@ -30,7 +29,7 @@ export const isCached = (document: SourceDocument): boolean => document instance
 
 /** @param read parses the file, which is needed only if it is not in the cache, or to name a line in it */
 export function throughCache(file: string, text: string, read: () => SourceDocument[]): SourceDocument[] {
-  entries ??= new Map(existsSync(CACHE) ? (parseJson(readFileSync(CACHE, 'utf8')) as readonly Entry[]) : []);
+  entries ??= new Map(existsSync(CACHE) ? (JSON.parse(readFileSync(CACHE, 'utf8')) as readonly Entry[]) : []);
   return (
     entries.get(text)?.map((value, index) => new CachedDocument(file, value, () => read()[index])) ?? read()
   );
@@ -42,5 +41,6 @@ export function writeCache(documents: readonly SourceDocument[]): void {
     readFileSync(file, 'utf8'),
     documents.filter((document) => document.file === file).map(({ value }) => value),
   ]);
-  writeFileSync(CACHE, stringifyJson(cached));
+  // An integer past 2^53 would fail here, and not be rounded.
+  writeFileSync(CACHE, JSON.stringify(cached));
 }

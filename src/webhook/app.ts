@@ -7,7 +7,7 @@ import type { AdmissionRequest } from '../policy/model.js';
 import type { PolicySet } from '../policy/policy-set.js';
 import { answerTo, type Answer, type Question } from './answer.js';
 import { Batch } from './batch.js';
-import { BodyReader } from './body.js';
+import { BodyReader, textOf, type Body } from './body.js';
 import { QUICK } from './limits.js';
 import type { Metrics } from './metrics.js';
 import { Refusal, refusalFor } from './refusal.js';
@@ -86,9 +86,10 @@ class Reviews {
     }
   }
 
-  private async answer(question: Question, body: Buffer): Promise<Answer> {
+  private async answer(question: Question, body: Body): Promise<Answer> {
     const { policies: set, metrics } = this.service;
-    const request = body.length > QUICK.bytes ? undefined : ifQuick(QUICK.units, () => decodeReview(body));
+    const request =
+      body.length > QUICK.bytes ? undefined : ifQuick(QUICK.units, () => decodeReview(textOf(body.parts)));
     if (!set) throw new Refusal(503, 'the policies are not known yet');
     if (request) {
       const context = await this.service.contextOf(set, request);

@@ -1,6 +1,18 @@
 import type { IncomingMessage } from 'node:http';
+import { StringDecoder } from 'node:string_decoder';
 import { inMib, MAX_BODY_BYTES, MAX_BYTES_IN_FLIGHT } from './limits.js';
 import { Refusal } from './refusal.js';
+
+/** As it arrived. Joining the parts of a large one would take time, and as much memory again. */
+export interface Body {
+  readonly parts: readonly Uint8Array[];
+  readonly length: number;
+}
+
+export function textOf(parts: readonly Uint8Array[]): string {
+  const decoder = new StringDecoder();
+  return parts.map((part) => decoder.write(part)).join('') + decoder.end();
+}
 
 interface Arrival {
   readonly parts: Buffer[];
@@ -15,17 +27,14 @@ export class BodyReader {
   private readonly arrivals = new Set<Arrival>();
   private held = 0;
 
-  read(request: IncomingMessage): Promise<Buffer> {
+  read(request: IncomingMessage): Promise<Body> {
     if (Number(request.headers['content-length']) > MAX_BODY_BYTES) return Promise.reject(tooLarge());
     return new Promise((resolve, reject) => {
       const arrival: Arrival = { parts: [], length: 0, reject };
       this.arrivals.add(arrival);
       request.on('data', (part: Buffer) => this.take(arrival, part));
       request.on('error', () => this.refuse(arrival, new Refusal(400, 'the body ended early')));
-      request.on('end', () => {
-        const parts = this.release(arrival);
-        resolve(parts.length === 1 && parts[0] ? parts[0] : Buffer.concat(parts));
-      });
+      request.on('end', () => resolve({ parts: this.release(arrival), length: arrival.length }));
     });
   }
 

@@ -1,5 +1,5 @@
 import { tally } from '../cel/cost.js';
-import { parseJson } from '../json/codec.js';
+import { endOfString, parseJson } from '../json/codec.js';
 import { MAX_DEPTH, type Outline } from '../json/measure.js';
 import { formatPath, valueAt, type Path } from '../json/path.js';
 import { describeKind, isArray, isObject, type Json } from '../json/value.js';
@@ -64,16 +64,13 @@ function expect(review: Json, path: Path, { noun, admits }: Expectation): void {
   throw new Refusal(400, `${formatPath(path)} must be ${noun}, but is ${found}`);
 }
 
-const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, OPEN_MAP] = Buffer.from('"\\,[{');
-
 /** Nearly the number of values in a text that is not yet known to be small enough to parse. */
-function countValues(body: Buffer): number {
+function countValues(body: string): number {
   let count = 0;
   for (let at = 0; at < body.length; at++) {
-    const byte = body[at];
-    if (byte === COMMA || byte === OPEN_LIST || byte === OPEN_MAP) count++;
-    else if (byte === QUOTE)
-      for (at++; at < body.length && body[at] !== QUOTE;) at += body[at] === BACKSLASH ? 2 : 1;
+    const char = body[at];
+    if (char === ',' || char === '[' || char === '{') count++;
+    else if (char === '"') at = endOfString(body, at) - 1;
   }
   return count;
 }
@@ -84,11 +81,12 @@ function admit({ depth, values }: Outline): void {
   tally(values * 3);
 }
 
-function parse(body: Buffer): Json {
-  if (body.length > MAX_VALUES && countValues(body) > MAX_VALUES)
+function parse(body: string): Json {
+  // No value is shorter than two characters, with its comma.
+  if (body.length > 2 * MAX_VALUES && countValues(body) > MAX_VALUES)
     throw new Refusal(413, `the body holds more than ${MAX_VALUES.toLocaleString('en')} values`);
   try {
-    return parseJson(body.toString(), admit);
+    return parseJson(body, admit);
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
     const position = / at position \d+(?=$| \(line)/.exec(error.message)?.[0] ?? '';
@@ -97,7 +95,7 @@ function parse(body: Buffer): Json {
 }
 
 /** @throws Refusal that says what is wrong, and never quotes the body. */
-export function decodeReview(body: Buffer): ReviewRequest {
+export function decodeReview(body: string): ReviewRequest {
   const review = parse(body);
   for (const [path, expectation] of EXPECTATIONS) expect(review, path, expectation);
   const sent = valueAt(review, ['request']) as Partial<ReviewRequest> &

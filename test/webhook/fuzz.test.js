@@ -7,6 +7,7 @@ import { setAt } from '../../src/json/edit.js';
 import { loadPolicies } from '../../src/manifests/policy-files.js';
 import { answerTo } from '../../src/webhook/answer.js';
 import { Refusal } from '../../src/webhook/refusal.js';
+import { textOf } from '../../src/webhook/body.js';
 import { decodeReview } from '../../src/webhook/review.js';
 import { damaged, pathsIn, RUNS } from '../support/fuzz.js';
 import { reviewOf } from '../support/reviews.js';
@@ -21,7 +22,7 @@ const REVIEWS = ['clusters/hive', 'clusters/kubermatic', 'clusters/vertica', 'na
 function meet(body) {
   let request;
   try {
-    request = decodeReview(body);
+    request = decodeReview(textOf([Buffer.from(body)]));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     expect(error.status).toBe(400);

@@ -76,6 +76,16 @@ describe('size', () => {
     expect((await verdictOf(bodyOf({ text: '\\"{},'.repeat(600_000) }))).allowed).toBe(true);
   });
 
+  test.each([50_000, 400_000])(
+    '%i characters of three bytes are whole, wherever the parts end',
+    async (count) => {
+      const { response } = (await post(bodyOf({ copies: [0], text: '€'.repeat(count) }), '/mutate')).body;
+      expect(JSON.parse(Buffer.from(response.patch, 'base64'))).toEqual([
+        { op: 'add', path: '/spec/all', value: ['€'.repeat(count)] },
+      ]);
+    },
+  );
+
   test('a patch past its limit is an error of its rule', async () => {
     expect((await verdictOf(EXTREMES.patchTooLarge(), '/mutate')).status.message).toBe(
       'could not be evaluated: the mutations would write more than 3 MiB (test/copies)',

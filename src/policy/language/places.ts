@@ -24,20 +24,26 @@ export interface Place extends Side {
   readonly old: Side | undefined;
 }
 
+interface Search {
+  readonly scope: Scope;
+  readonly places: Place[];
+}
+
 export function placesOf(patterns: readonly FieldPattern[], scope: Scope): Place[] {
-  const places: Place[] = [];
-  const visit = (place: Place, pattern: FieldPattern, depth: number): void => {
-    const segment = pattern[depth];
-    if (!segment) places.push(place);
-    else {
-      for (const step of stepsFrom(place, segment, scope)) {
-        const child = new Child(place, step, segment);
-        if (child.isWritten || !segment.onlyIfWritten) visit(child, pattern, depth + 1);
-      }
+  const search: Search = { scope, places: [] };
+  for (const pattern of patterns) follow(scope.root, pattern, 0, search);
+  return search.places;
+}
+
+function follow(place: Place, pattern: FieldPattern, depth: number, search: Search): void {
+  const segment = pattern[depth];
+  if (!segment) search.places.push(place);
+  else {
+    for (const step of stepsFrom(place, segment, search.scope)) {
+      const child = new Child(place, step, segment);
+      if (child.isWritten || !segment.onlyIfWritten) follow(child, pattern, depth + 1, search);
     }
-  };
-  for (const pattern of patterns) visit(scope.root, pattern, 0);
-  return places;
+  }
 }
 
 function stepsFrom({ value }: Place, { keys }: Segment, scope: Scope): Path {
@@ -78,18 +84,16 @@ class Child implements Place {
   }
 }
 
+function writtenAt(parent: Value | undefined, step: string | number): Value | undefined {
+  if (typeof step === 'number') return isList(parent) ? parent[step] : undefined;
+  return isMap(parent) ? find(parent, step) : undefined;
+}
+
 function sideAt(parent: Value | undefined, step: string | number): Side {
-  const written =
-    typeof step === 'number'
-      ? isList(parent)
-        ? parent[step]
-        : undefined
-      : isMap(parent)
-        ? find(parent, step)
-        : undefined;
+  const written = writtenAt(parent, step) ?? undefined;
   return {
     value: written ?? effective(parent, step) ?? undefined,
-    isWritten: (written ?? null) !== null,
+    isWritten: written !== undefined,
     parent: parent ?? null,
   };
 }

@@ -1,14 +1,14 @@
 import { toJson } from '../../cel/to-json.js';
 import { valueAt } from '../../json/path.js';
 import type { JsonObject } from '../../json/value.js';
-import { compileSchema, type SchemaCheck } from '../schemas/json-schema.js';
+import { compileUsersSchema, type SchemaCheck } from '../schemas/json-schema.js';
 import type { Check } from './field-verbs.js';
 import type { RuleContext } from './rule.js';
 
 export function compileSchemaVerb(schema: JsonObject, { site }: RuleContext): Check {
   let faultsOf: SchemaCheck;
   try {
-    faultsOf = compileSchema(schema);
+    faultsOf = compileUsersSchema(schema);
   } catch (error) {
     return site.fail(error instanceof Error ? error.message : String(error));
   }

@@ -31,6 +31,7 @@ function ajv(): Ajv {
     verbose: true,
     ownProperties: true,
     addUsedSchema: false,
+    validateSchema: false,
     strictTypes: false,
     strictTuples: false,
     formats: Object.fromEntries(Array.from(TEXT_FORMATS, ([name, { admits }]) => [name, admits])),
@@ -49,8 +50,14 @@ function rounded(value: Json): Json {
 }
 
 /** @throws Error if the schema is not valid. */
-export function compileSchema(schema: JsonObject): SchemaCheck {
+export function compileUsersSchema(schema: JsonObject): SchemaCheck {
   if (schema.$async !== undefined) throw new Error('$async is not supported');
+  void ajv().validateSchema(rounded(schema) as JsonObject, true);
+  return compileSchema(schema);
+}
+
+/** The schema is taken to be valid, which spares each command compiling the schema of schemas. */
+export function compileSchema(schema: JsonObject): SchemaCheck {
   const source = rounded(schema) as JsonObject;
   const validate = ajv().compile(source);
   // ajv would otherwise keep every schema that it has ever compiled.

@@ -6,6 +6,7 @@ import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import type { PolicySet } from '../../policy/policy-set.js';
 import type { Answer, Question } from '../answer.js';
+import type { Body } from '../body.js';
 import { MAX_BYTES_IN_FLIGHT, SLOW_LANE } from '../limits.js';
 import { Refusal } from '../refusal.js';
 import { serveCalls } from './calls.js';
@@ -14,7 +15,7 @@ import type { Order, Outcome } from './worker.js';
 
 interface SlowReview {
   readonly question: Question;
-  readonly body: Buffer;
+  readonly body: Body;
   readonly set: PolicySet;
   readonly contextOf: ContextSource;
 }
@@ -88,11 +89,14 @@ class Thread {
   }
 
   async carryOut({ question, body, set, contextOf }: SlowReview, signal: AbortSignal): Promise<Outcome> {
-    const order: Order = { question, body, hasNewPolicies: set !== this.set };
+    const order: Order = { question, parts: [...body.parts], hasNewPolicies: set !== this.set };
     [this.set, this.host] = [set, hostFor(set, contextOf)];
-    // A small body shares its memory with others, so it is copied.
-    const isAlone = body.length === body.buffer.byteLength;
-    this.worker.postMessage(order, isAlone ? [body.buffer as ArrayBuffer] : []);
+    // A part that shares its memory with others is copied.
+    const movable = body.parts.filter(({ length, buffer }) => length === buffer.byteLength);
+    this.worker.postMessage(
+      order,
+      movable.map(({ buffer }) => buffer as ArrayBuffer),
+    );
     const [outcome] = (await once(this.worker, 'message', { signal })) as [Outcome];
     return outcome;
   }

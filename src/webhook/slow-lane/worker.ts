@@ -3,6 +3,7 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { compileOrigin } from '../../policy/origin.js';
 import type { PolicySet } from '../../policy/policy-set.js';
 import { answerTo, type Answer, type Question } from '../answer.js';
+import { textOf } from '../body.js';
 import { refusalFor, type Refusal } from '../refusal.js';
 import { decodeReview } from '../review.js';
 import { caller, type Line } from './calls.js';
@@ -10,7 +11,7 @@ import { remoteContext, type Host } from './remote-context.js';
 
 export interface Order {
   readonly question: Question;
-  readonly body: Uint8Array;
+  readonly parts: Uint8Array[];
   readonly hasNewPolicies: boolean;
 }
 
@@ -21,10 +22,11 @@ const call = caller<Host>(workerData as Line);
 /** The policies for the kind that came last. */
 let compiled: { kind: string; set: PolicySet } | undefined;
 
-function carryOut({ question, body, hasNewPolicies }: Order): Outcome {
+function carryOut({ question, parts, hasNewPolicies }: Order): Outcome {
   if (hasNewPolicies) compiled = undefined;
   try {
-    const request = decodeReview(Buffer.from(body.buffer, body.byteOffset, body.length));
+    // Taken from the order, so that the bytes can be freed while the review is judged.
+    const request = decodeReview(textOf(parts.splice(0)));
     const kind = `${request.resource.group}/${request.resource.resource}`;
     if (compiled?.kind !== kind) compiled = { kind, set: compileOrigin(call('origin', request.resource)) };
     return answerTo(question, compiled.set, request, remoteContext(call, request));
