@@ -35,7 +35,13 @@ const { output } = await build({
   platform: 'node',
   plugins: [plugin],
   write: false,
-  output: { format: 'cjs', codeSplitting: false, comments: false, minify: true },
+  // One character past ASCII would make Node decode the whole file into two-byte text.
+  output: {
+    format: 'cjs',
+    codeSplitting: false,
+    comments: false,
+    minify: { compress: true, mangle: true, codegen: { removeWhitespace: true, asciiOnly: true } },
+  },
 });
 const [{ code, moduleIds }] = output;
 writeFileSync('dist/bundle.js', `(function (exports, require, bundleUrl) {\n${code}\n})\n`);

@@ -40,6 +40,7 @@ export function overload(
 }
 
 export function checkLiterals(overloads: readonly Overload[], args: readonly Expr[], at: number): void {
-  const literals = args.map((arg) => (arg.kind === 'literal' ? arg.value : undefined));
-  for (const candidate of overloads) onLoad(() => candidate.checkLiterals?.(...literals), at);
+  const literalOf = (arg: Expr) => (arg.kind === 'literal' ? arg.value : undefined);
+  for (const { checkLiterals: check } of overloads)
+    if (check) onLoad(() => check(...args.map(literalOf)), at);
 }

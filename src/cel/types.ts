@@ -32,7 +32,8 @@ export const isObjectType = ({ name }: Type): boolean => name === 'Object' || na
 
 export const paramOf = (type: Type, index = 0): Type => type.params[index] ?? DYN;
 
-export const isTypeVariable = (type: Type): boolean => /^[A-Z]\d*$/.test(type.name);
+// The checker asks this all the time, and the first letter nearly always settles it.
+export const isTypeVariable = ({ name }: Type): boolean => name < 'a' && /^[A-Z]\d*$/.test(name);
 
 export function formatType(type: Type): string {
   return type.params.length === 0 ? type.name : `${type.name}(${type.params.map(formatType).join(', ')})`;
