@@ -88,7 +88,10 @@ export interface Macro extends Located {
 /** `a.b.c` as a dotted name, which may be a variable, a type or a namespace of functions. */
 export function dottedName(expr: Expr): string | undefined {
   if (expr.kind === 'name') return expr.name;
-  if (expr.kind !== 'select' || expr.mode !== 'get') return undefined;
-  const prefix = dottedName(expr.operand);
-  return prefix === undefined ? undefined : `${prefix}.${expr.field}`;
+  return expr.kind === 'select' && expr.mode === 'get' ? nameWithin(expr.operand, expr.field) : undefined;
+}
+
+export function nameWithin(namespace: Expr, name: string): string | undefined {
+  const prefix = dottedName(namespace);
+  return prefix === undefined ? undefined : `${prefix}.${name}`;
 }

@@ -148,22 +148,21 @@ class Checker<Input> {
     const argTypes = args.map((arg) => this.infer(arg, locals));
     if (name === 'format') this.formatDepth--;
 
-    const results = new Map<Overload, Type>();
-    for (const candidate of overloads) {
-      const [result = DYN, ...params] = this.types.instantiate([candidate.result, ...candidate.params]);
-      if (this.types.agree(argTypes, params)) results.set(candidate, this.types.resolve(result));
-    }
-    const [first, ...others] = results.values();
+    const results = overloads.map((candidate) => this.types.apply(candidate, argTypes));
+    const fitting = overloads.filter((_, i) => results[i]);
+    const first = results.find(Boolean);
     if (first === undefined) {
       const shown = argTypes.map((type) => this.format(type));
       const receiver = isMethod ? `${shown.shift() ?? ''}.` : '';
       const called = name.replace(/^[_@]|_$/g, '');
       throw new CompileError(`no overload of '${called}' fits ${receiver}(${shown.join(', ')})`, expr.at);
     }
-    this.overloads.set(expr, [...results.keys()]);
-    checkLiterals([...results.keys()], args, expr.at);
+    this.overloads.set(expr, fitting);
+    checkLiterals(fitting, args, expr.at);
     if (name === 'format' && this.environment.uniformLiterals) checkFormatCall(expr, this.itemTypes);
-    return others.every((other) => formatType(other) === formatType(first)) ? first : DYN;
+    const differs = (other: Type | undefined) =>
+      other && other !== first && formatType(other) !== formatType(first);
+    return results.some(differs) ? DYN : first;
   }
 
   private unknownFunction({ name, target, at }: Call, locals: Locals): never {

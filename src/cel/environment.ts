@@ -1,4 +1,4 @@
-import { dottedName, type Call, type Expr } from './ast.js';
+import { dottedName, nameWithin, type Call, type Expr } from './ast.js';
 import type { Library, Overload } from './overloads.js';
 import { typeOf, type Type } from './types.js';
 import { TypeValue, type Value } from './values.js';
@@ -50,7 +50,8 @@ const TYPE_NAMES = new Set([
 /** The names that macros have bound around a node. */
 type Locals = Pick<ReadonlySet<string>, 'has'>;
 
-const isShadowed = (name: string, locals: Locals) => locals.has(name.split('.', 1)[0] ?? '');
+const isShadowed = (expr: Expr, locals: Locals): boolean =>
+  expr.kind === 'select' ? isShadowed(expr.operand, locals) : expr.kind !== 'name' || locals.has(expr.name);
 
 interface Global<Input> extends Variable<Input> {
   readonly name: string;
@@ -62,14 +63,14 @@ export function resolveGlobal<Input>(
   environment: Environment<Input>,
   locals: Locals,
 ): Global<Input> | undefined {
-  const written = dottedName(expr.kind === 'select' && expr.mode !== 'get' ? { ...expr, mode: 'get' } : expr);
-  if (written === undefined || isShadowed(written, locals)) return undefined;
+  const written = expr.kind === 'select' ? nameWithin(expr.operand, expr.field) : dottedName(expr);
+  if (written === undefined || isShadowed(expr, locals)) return undefined;
   const { container, variables } = environment;
   const bare = written.startsWith('.') ? written.slice(1) : written;
-  for (const name of container && bare === written ? [`${container}.${bare}`, bare] : [bare]) {
-    const variable = variables.get(name);
-    if (variable) return { name, ...variable };
-  }
+  const isContained = container && bare === written && variables.has(`${container}.${bare}`);
+  const name = isContained ? `${container}.${bare}` : bare;
+  const variable = variables.get(name);
+  if (variable) return { name, type: variable.type, read: variable.read };
   if (!TYPE_NAMES.has(bare)) return undefined;
   const type = new TypeValue(bare);
   return { name: bare, type: typeOf('type', typeOf(bare)), read: () => type };
@@ -85,12 +86,13 @@ export interface ResolvedCall {
 
 /** Tells `sets.contains(a, b)`, a function in a namespace, from `text.contains(a)`, a method. */
 export function resolveCall({ name, target, args }: Call, functions: Functions): ResolvedCall {
-  const qualified = target && `${dottedName(target) ?? ''}.${name}`;
-  const call =
-    qualified !== undefined && functions.has(qualified)
-      ? { name: qualified, args, isMethod: false }
-      : { name, args: target ? [target, ...args] : args, isMethod: target !== undefined };
-  const fits = ({ isMethod, params }: Overload) =>
-    isMethod === call.isMethod && params.length === call.args.length;
-  return { ...call, overloads: (functions.get(call.name) ?? []).filter(fits) };
+  const resolved = (name: string, args: readonly Expr[], isMethod: boolean): ResolvedCall => {
+    const fits = (known: Overload) => known.isMethod === isMethod && known.params.length === args.length;
+    return { name, args, isMethod, overloads: functions.get(name)?.filter(fits) ?? [] };
+  };
+  if (!target) return resolved(name, args, false);
+  const qualified = nameWithin(target, name);
+  return qualified !== undefined && functions.has(qualified)
+    ? resolved(qualified, args, false)
+    : resolved(name, [target, ...args], true);
 }

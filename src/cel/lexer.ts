@@ -11,18 +11,26 @@ export interface Token {
 }
 
 const BLANK = /[ \t\r\n\f]+|\/\/[^\n]*/y;
+/** Most strings have no prefix and no escape. */
+const PLAIN_TEXT = /'[^'\\\r\n]+'/y;
 const OPENING_QUOTE = /([bB][rR]?|[rR][bB]?)?("""|'''|"|')/y;
-const PATTERNS: readonly (readonly [Token['kind'], RegExp])[] = [
-  ['word', /[A-Za-z_]\w*/y],
-  ['double', /\d*\.\d+(?:[eE][+-]?\d+)?|\d+[eE][+-]?\d+/y],
-  ['uint', /(?:0x[\da-fA-F]+|\d+)[uU]/y],
-  ['int', /0x[\da-fA-F]+|\d+/y],
-  ['symbol', /[=!<>]=|&&|\|\||[-+*/%!<>?:.,()[\]{}]/y],
-  ['quotedWord', /`[\w./ -]+`/y],
+const PATTERNS: readonly { kind: Token['kind']; pattern: RegExp }[] = [
+  { kind: 'word', pattern: /[A-Za-z_]\w*/y },
+  { kind: 'symbol', pattern: /[=!<>]=|&&|\|\||\.(?!\d)|[-+*/%!<>?:,()[\]{}]/y },
+  { kind: 'double', pattern: /\d*\.\d+(?:[eE][+-]?\d+)?|\d+[eE][+-]?\d+/y },
+  { kind: 'uint', pattern: /(?:0x[\da-fA-F]+|\d+)[uU]/y },
+  { kind: 'int', pattern: /0x[\da-fA-F]+|\d+/y },
+  { kind: 'quotedWord', pattern: /`[\w./ -]+`/y },
 ];
 const ESCAPE =
   /\\(?:([abfnrtv\\?"'`])|[xX]([\da-fA-F]{2})|([0-3][0-7]{2})|u([\da-fA-F]{4})|U([\da-fA-F]{8}))/y;
 const CONTROLS: Readonly<Record<string, number>> = { a: 7, b: 8, t: 9, n: 10, v: 11, f: 12, r: 13 };
+
+/** The end of the match at this place, or 0. */
+function endOfMatch(pattern: RegExp, source: string, at: number): number {
+  pattern.lastIndex = at;
+  return pattern.test(source) ? pattern.lastIndex : 0;
+}
 
 function matchAt(pattern: RegExp, source: string, at: number): RegExpExecArray | null {
   pattern.lastIndex = at;
@@ -32,14 +40,14 @@ function matchAt(pattern: RegExp, source: string, at: number): RegExpExecArray |
 /** Reads the token that starts at or after `from`. */
 export function readToken(source: string, from: number): Token {
   let at = from;
-  for (let blank; (blank = matchAt(BLANK, source, at));) at += blank[0].length;
+  for (let end; (end = endOfMatch(BLANK, source, at));) at = end;
   if (at >= source.length) return { kind: 'end', text: '', at };
+  const plain = matchAt(PLAIN_TEXT, source, at)?.[0];
+  if (plain) return { kind: 'text', text: plain, at, value: plain.slice(1, -1) };
   const opening = matchAt(OPENING_QUOTE, source, at);
   if (opening) return readText(source, opening);
-  for (const [kind, pattern] of PATTERNS) {
-    const match = matchAt(pattern, source, at);
-    if (match) return { kind, text: match[0], at };
-  }
+  const found = PATTERNS.find(({ pattern }) => endOfMatch(pattern, source, at));
+  if (found) return { kind: found.kind, text: source.slice(at, found.pattern.lastIndex), at };
   throw new CompileError(`syntax error: unexpected character ${JSON.stringify(source.charAt(at))}`, at);
 }
 

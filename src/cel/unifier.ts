@@ -7,6 +7,11 @@ const admitsNull = (type: Type) => type.fields !== undefined || !NEVER_NULL.has(
 /** A type can double with each call in a chain, so what lies deeper than this is left to evaluation. */
 const MAX_DEPTH = 8;
 
+interface Signature {
+  readonly params: readonly Type[];
+  readonly result: Type;
+}
+
 /** Solves the type variables of one expression. `dyn` agrees with every type, and wins over it. */
 export class Unifier {
   private readonly solved = new Map<string, Type>();
@@ -17,14 +22,14 @@ export class Unifier {
     return typeOf(`T${this.variableCount++}`);
   }
 
-  /** The types of a signature, with variables that no other call shares. */
-  instantiate(types: readonly Type[]): Type[] {
+  /** The result of a call, if the arguments fit. The signature gets variables that no other call shares. */
+  apply({ params, result }: Signature, args: readonly Type[]): Type | undefined {
     const suffix = String(this.variableCount++);
     const rename = (type: Type): Type => {
       if (isTypeVariable(type)) return typeOf(type.name + suffix);
       return type.params.length === 0 ? type : { ...type, params: type.params.map(rename) };
     };
-    return types.map(rename);
+    return this.agree(args, params.map(rename)) ? this.resolve(rename(result)) : undefined;
   }
 
   /** Makes the two lists agree pair by pair, or changes nothing and returns false. */

@@ -7,6 +7,7 @@ import { loadPolicies, type LoadOptions } from '../manifests/policy-files.js';
 import type { Manifest } from '../manifests/read.js';
 import type { PolicySet } from '../policy/policy-set.js';
 import { Admission, type Surroundings } from './admission.js';
+import { withoutOptimizer } from './optimizer.js';
 
 export interface InputOptions extends LoadOptions {
   readonly namespace?: string;
@@ -56,7 +57,8 @@ export class Workspace implements Listener {
 
   /** Given all that will be judged, it loads only the packs for that. */
   policies(judged?: readonly Manifest[]): PolicySet {
-    return loadPolicies({ ...this.loadOptions, objects: judged?.map(({ value }) => value) });
+    const objects = judged?.map(({ value }) => value);
+    return withoutOptimizer(() => loadPolicies({ ...this.loadOptions, objects }));
   }
 
   get loadOptions(): LoadOptions {

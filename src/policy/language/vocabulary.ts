@@ -80,7 +80,9 @@ export class Vocabulary {
   }
 
   withNames(names: Readonly<Record<string, Variable<Scope>>>): Vocabulary {
-    return this.with({ variables: new Map([...this.environment.variables, ...Object.entries(names)]) });
+    const variables = new Map(this.environment.variables);
+    for (const [name, variable] of Object.entries(names)) variables.set(name, variable);
+    return this.with({ variables });
   }
 
   withFunctions(library: Library): Vocabulary {
@@ -113,7 +115,7 @@ export class Vocabulary {
         root === 'object' ? 'oldObject' : root,
         ...rest,
       ]);
-      const indirect = new Map([...known.indirect, [current, program.reads], [old, oldReads]]);
+      const indirect = new Map(known.indirect).set(current, program.reads).set(old, oldReads);
       return new Vocabulary(environment, indirect, this.namesRead);
     }, this);
   }
