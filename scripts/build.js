@@ -3,8 +3,8 @@ import { chmodSync, existsSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 
-const node = (script, stdout = 'inherit') =>
-  execFileSync(process.execPath, [script], { stdio: ['ignore', stdout, 'inherit'] });
+const node = (args, stdout = 'inherit') =>
+  execFileSync(process.execPath, args, { stdio: ['ignore', stdout, 'inherit'] });
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
@@ -15,7 +15,8 @@ if (!existsSync('node_modules/typescript')) {
 }
 
 rmSync('dist', { recursive: true, force: true });
-node(createRequire(import.meta.url).resolve('typescript/bin/tsc'));
+// `npm run lint` checks the types, so that an install need not wait for it.
+node([createRequire(import.meta.url).resolve('typescript/bin/tsc'), '--noCheck']);
 chmodSync('dist/cli.js', 0o755);
 
 // Only packs that compile are cached.
@@ -25,4 +26,4 @@ const packs = readPolicies({});
 compileLoaded(packs);
 writeCache(packs.documents);
 
-node('scripts/bundle.js', 'ignore');
+node(['scripts/bundle.js'], 'ignore');

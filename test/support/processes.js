@@ -6,10 +6,17 @@ import { setTimeout as sleep } from 'node:timers/promises';
 const running = new Set();
 process.on('exit', () => running.forEach((child) => child.kill('SIGKILL')));
 
+/** Our own programs reach only loopback, and reading the machine's extra certificates slows each start. */
+const environmentOf = (file, own) => ({
+  ...process.env,
+  ...(file === process.execPath && { NODE_EXTRA_CA_CERTS: undefined }),
+  ...own,
+});
+
 /** Runs a program to its end. A failure is a result, not an exception. */
 export function run(file, args, { input = '', env, ...options } = {}) {
   return new Promise((resolve, reject) => {
-    const settings = { maxBuffer: 2 ** 28, env: { ...process.env, ...env }, ...options };
+    const settings = { maxBuffer: 2 ** 28, env: environmentOf(file, env), ...options };
     const child = execFile(file, args, settings, (error, stdout, stderr) => {
       if (typeof error?.code === 'string') reject(error);
       else resolve({ code: child.exitCode, stdout, stderr });
@@ -23,7 +30,7 @@ export function run(file, args, { input = '', env, ...options } = {}) {
 export function start(file, args, { env, ...options } = {}) {
   const child = spawn(file, args, {
     stdio: ['ignore', 'pipe', 'pipe'],
-    env: { ...process.env, ...env },
+    env: environmentOf(file, env),
     ...options,
   });
   running.add(child);

@@ -2,6 +2,6 @@
 import { resolve } from 'node:path';
 import base from '../../vitest.config.js';
 
-const env = { SHARED: resolve(process.env.SHARED ?? '../shared') };
+const env = { ...base.test.env, SHARED: resolve(process.env.SHARED ?? '../shared') };
 
 export default { test: { ...base.test, include: ['test/upstream/**/*.test.js'], exclude: [], env } };
