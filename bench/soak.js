@@ -11,7 +11,7 @@ import { median, ms, table, takeSecondCore, target, whole } from './support/comp
 import { startPlimsoll } from './support/servers.js';
 
 const minutes = Number(parseArgs({ options: { minutes: { type: 'string', default: '10' } } }).values.minutes);
-const CAP_MIB = 512;
+const CAP_MIB = 768;
 
 const folder = folderWith({ 'policy.yaml': EXTREME_POLICIES });
 const server = await startPlimsoll(['packs', 'bench/rules/policy.yaml', folder]);
@@ -34,6 +34,14 @@ async function flood() {
   return answers.join();
 }
 
+/** The most memory that a server can be made to hold. */
+async function greedyInAFlood() {
+  let answer;
+  const judged = posting(EXTREMES.greedy())().then((text) => (answer = text));
+  while (!answer) await Promise.race([judged, sleep(500)]).then(flood);
+  return answer;
+}
+
 /** What is sent, and the answer that it must get. */
 const ODDITIES = [
   ['not JSON', posting(bodyOf({}).slice(0, 200)), /^400 the body is not valid JSON/],
@@ -52,6 +60,7 @@ const ODDITIES = [
   ['too much in flight', flood, /503 .*arriving at once/s],
   ['runs on', posting(EXTREMES.endless()), /^504 /],
   ['takes too much memory', posting(EXTREMES.greedy()), /^413 judging|^504 /],
+  ['takes too much memory, in a flood', greedyInAFlood, /^413 judging|^504 /],
   ['stalls', async () => (await sendRaw(server.origin, headOf(100), '{')).answer, /^HTTP\/1.1 408/],
 ].map(([name, send, expected]) => ({ name, send, expected, times: [] }));
 
@@ -71,9 +80,9 @@ const sampler = setInterval(
 while (!isOver) {
   for (const { name, send, expected, times } of ODDITIES) {
     const sent = performance.now();
-    const answer = await send();
+    const answer = await send().catch((error) => `${error.message}\n${server.lastWords()}`);
     times.push(performance.now() - sent);
-    if (!expected.test(answer)) throw new Error(`wrong answer to "${name}": ${answer.slice(0, 300)}`);
+    if (!expected.test(answer)) throw new Error(`wrong answer to "${name}": ${answer.slice(0, 5000)}`);
     await sleep(50);
   }
 }

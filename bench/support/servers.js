@@ -47,7 +47,8 @@ export function peer(name) {
 
 async function pinned(commandFor, { path, env }) {
   const port = await freePort();
-  const log = openSync(join(folder, `${port}.log`), 'w');
+  const logFile = join(folder, `${port}.log`);
+  const log = openSync(logFile, 'w');
   const server = start('taskset', ['-c', '0', ...commandFor(port)], {
     env: env?.(port),
     stdio: ['ignore', log, log],
@@ -62,6 +63,7 @@ async function pinned(commandFor, { path, env }) {
     ...server,
     origin,
     url: origin + path,
+    lastWords: () => execFileSync('tail', ['-n', '20', logFile], { encoding: 'utf8' }),
     peak: () => megabytes('VmHWM'),
     resident: () => megabytes('VmRSS'),
   };

@@ -50,7 +50,7 @@ webhook:
     targetCPUUtilizationPercentage: 70
   resources:
     requests: { cpu: 100m, memory: 192Mi }
-    limits: { memory: 512Mi }
+    limits: { memory: 768Mi }
   priorityClassName: ''
   nodeSelector: {}
   tolerations: []
