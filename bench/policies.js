@@ -1,7 +1,8 @@
 // The ten rules on pods, beside more and more policies for other kinds.
 import { readFileSync } from 'node:fs';
 import { folderWith } from '../test/support/plimsoll.js';
-import { compare, ms, table, takeSecondCore, target, whole } from './support/compare.js';
+import { table, takeSecondCore, target, whole } from './support/compare.js';
+import { load } from './support/load.js';
 import { podSamples } from './support/pods.js';
 import { startPlimsoll } from './support/servers.js';
 
@@ -16,27 +17,35 @@ const forKind = (index) =>
 
 const samples = podSamples();
 const servers = [];
-for (const count of [0, 10, 100, 1000]) {
+// The second server with none shows how far two alike can differ.
+for (const count of [0, 0, 10, 100, 1000]) {
   const others = Array.from({ length: count }, (_, index) => forKind(index)).join('---\n');
-  servers.push({ count, samples, ...(await startPlimsoll([RULES, folderWith({ 'others.yaml': others })])) });
+  servers.push({
+    count,
+    reviews: 0,
+    ...(await startPlimsoll([RULES, folderWith({ 'others.yaml': others })])),
+  });
 }
 
+// A shared machine's speed drifts by more than the difference sought, so all servers run at once and share
+// their core evenly. The last to start has it alone for a moment at the end, so each takes every place in turn.
 takeSecondCore();
-const results = (await compare(servers, { rounds: 21, seconds: 1 })).map((it) => ({
-  ...it,
-  megabytes: it.peak(),
-}));
-await Promise.all(servers.map(({ stop }) => stop()));
+for (const { url } of servers) await load(url, samples, { seconds: 8 });
+for (let round = 0; round < 2 * servers.length; round++) {
+  const order = servers.map((_, i) => servers[(i + round) % servers.length]);
+  const turns = await Promise.all(order.map(({ url }) => load(url, samples, { seconds: 8 })));
+  for (const [i, server] of order.entries()) server.reviews += turns[i].count;
+}
 
-const change = ({ rate }) => 100 * (rate / results[0].rate - 1);
+const change = ({ reviews }) => 100 * (reviews / servers[0].reviews - 1);
 table(
-  ['Other policies', 'Reviews a second', 'Change', 'p99', 'Peak memory'],
-  results.map((it) => [
+  ['Other policies', 'Reviews', 'Change', 'Peak memory'],
+  servers.map((it) => [
     whole(it.count),
-    whole(it.rate),
+    whole(it.reviews),
     `${change(it).toFixed(1)}%`,
-    ms(it.p99),
-    `${whole(it.megabytes)} MB`,
+    `${whole(it.peak())} MB`,
   ]),
 );
-target('1,000 other policies lower the rate by under 5%', change(results.at(-1)) > -5);
+await Promise.all(servers.map(({ stop }) => stop()));
+target('1,000 other policies lower the rate by under 5%', change(servers.at(-1)) > -5);
