@@ -11,8 +11,6 @@ export interface Token {
 }
 
 const BLANK = /[ \t\r\n\f]+|\/\/[^\n]*/y;
-/** Most strings have no prefix and no escape. */
-const PLAIN_TEXT = /'[^'\\\r\n]+'/y;
 const OPENING_QUOTE = /([bB][rR]?|[rR][bB]?)?("""|'''|"|')/y;
 const PATTERNS: readonly { kind: Token['kind']; pattern: RegExp }[] = [
   { kind: 'word', pattern: /[A-Za-z_]\w*/y },
@@ -22,15 +20,11 @@ const PATTERNS: readonly { kind: Token['kind']; pattern: RegExp }[] = [
   { kind: 'int', pattern: /0x[\da-fA-F]+|\d+/y },
   { kind: 'quotedWord', pattern: /`[\w./ -]+`/y },
 ];
+/** Characters that mean only themselves in any string. */
+const ORDINARY = /[^'"\\\r\n]+/y;
 const ESCAPE =
   /\\(?:([abfnrtv\\?"'`])|[xX]([\da-fA-F]{2})|([0-3][0-7]{2})|u([\da-fA-F]{4})|U([\da-fA-F]{8}))/y;
 const CONTROLS: Readonly<Record<string, number>> = { a: 7, b: 8, t: 9, n: 10, v: 11, f: 12, r: 13 };
-
-/** The end of the match at this place, or 0. */
-function endOfMatch(pattern: RegExp, source: string, at: number): number {
-  pattern.lastIndex = at;
-  return pattern.test(source) ? pattern.lastIndex : 0;
-}
 
 function matchAt(pattern: RegExp, source: string, at: number): RegExpExecArray | null {
   pattern.lastIndex = at;
@@ -40,14 +34,14 @@ function matchAt(pattern: RegExp, source: string, at: number): RegExpExecArray |
 /** Reads the token that starts at or after `from`. */
 export function readToken(source: string, from: number): Token {
   let at = from;
-  for (let end; (end = endOfMatch(BLANK, source, at));) at = end;
+  for (let blank; (blank = matchAt(BLANK, source, at));) at += blank[0].length;
   if (at >= source.length) return { kind: 'end', text: '', at };
-  const plain = matchAt(PLAIN_TEXT, source, at)?.[0];
-  if (plain) return { kind: 'text', text: plain, at, value: plain.slice(1, -1) };
   const opening = matchAt(OPENING_QUOTE, source, at);
   if (opening) return readText(source, opening);
-  const found = PATTERNS.find(({ pattern }) => endOfMatch(pattern, source, at));
-  if (found) return { kind: found.kind, text: source.slice(at, found.pattern.lastIndex), at };
+  for (const { kind, pattern } of PATTERNS) {
+    const match = matchAt(pattern, source, at);
+    if (match) return { kind, text: match[0], at };
+  }
   throw new CompileError(`syntax error: unexpected character ${JSON.stringify(source.charAt(at))}`, at);
 }
 
@@ -58,18 +52,17 @@ function readText(source: string, opening: RegExpExecArray): Token {
   let content = '';
   let at = opening.index + opening[0].length;
   while (!source.startsWith(quote, at)) {
-    const code = source.codePointAt(at);
-    const character = code === undefined ? '' : String.fromCodePoint(code);
-    if (character === '' || (quote.length === 1 && (character === '\n' || character === '\r'))) {
+    const piece = matchAt(ORDINARY, source, at)?.[0] ?? source.charAt(at);
+    if (piece === '' || (quote.length === 1 && (piece === '\n' || piece === '\r'))) {
       throw new CompileError('syntax error: the string is not closed', opening.index);
     }
-    if (character === '\\' && !isRaw) {
+    if (piece === '\\' && !isRaw) {
       const escape = readEscape(source, at, isBytes);
       content += String.fromCodePoint(escape.code);
       at += escape.length;
     } else {
-      content += isBytes ? Buffer.from(character).toString('latin1') : character;
-      at += character.length;
+      content += isBytes ? Buffer.from(piece).toString('latin1') : piece;
+      at += piece.length;
     }
   }
   const value = isBytes ? new Bytes(Buffer.from(content, 'latin1')) : content;
