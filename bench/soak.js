@@ -34,7 +34,7 @@ async function flood() {
   return answers.join();
 }
 
-/** The most memory that a server can be made to hold. */
+/** Fills the slow lane's heap and the bytes in flight at the same time. */
 async function greedyInAFlood() {
   let answer;
   const judged = posting(EXTREMES.greedy())().then((text) => (answer = text));
